@@ -1,0 +1,50 @@
+"""What a check says, and how that looks."""
+
+import html
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    RIGHT = "Right"
+    READY = "Ready"  # a well-formed decision, which only unseen data can judge
+    NOT_YET = "Not yet"
+    NOT_ATTEMPTED = "Not attempted"
+
+
+COLOURS = {
+    Status.RIGHT: "#1b8a5a",
+    Status.READY: "#1b8a5a",
+    Status.NOT_YET: "#d55e00",
+    Status.NOT_ATTEMPTED: "#8a8f98",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What happened, kept apart from advice. `mistake` names a known misconception."""
+
+    status: Status
+    happened: str
+    advice: str = ""
+    mistake: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return self.status in (Status.RIGHT, Status.READY)
+
+    def __repr__(self) -> str:
+        return f"{self.status}. {self.happened}\n{self.advice}".strip()
+
+    def _repr_html_(self) -> str:
+        advice = f"<br>{_with_code(self.advice)}" if self.advice else ""
+        return (
+            '<div role="status" class="tex2jax_ignore mathjax_ignore" style="padding:.4em .8em;'
+            f'line-height:1.6;border-left:4px solid {COLOURS[self.status]}">'
+            f"<strong>{self.status}.</strong> {_with_code(self.happened)}{advice}</div>"
+        )
+
+
+def _with_code(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))

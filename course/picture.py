@@ -1,0 +1,33 @@
+"""An image with its alt text, as a notebook shows it."""
+
+import base64
+import html
+from dataclasses import dataclass
+
+# Set while a lesson is run for release, when explorers add what a reader with no kernel needs.
+RELEASING = "COURSE_RELEASING"
+
+
+def image_tag(png_base64: str, alt: str, width: int | None = None) -> str:
+    size = f' width="{width}"' if width else ""
+    return (
+        f'<img src="data:image/png;base64,{png_base64}" alt="{html.escape(alt)}"{size} '
+        'style="max-width:100%;height:auto;border-radius:6px">'
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    png: bytes
+    alt: str
+    width: int
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
+        # Neither JupyterLab nor nbconvert gives a bare PNG alt text, hence the HTML.
+        encoded = base64.b64encode(self.png).decode()
+        data = {
+            "text/html": image_tag(encoded, self.alt, self.width),
+            "image/png": encoded,
+            "text/plain": self.alt,
+        }
+        return data, {"image/png": {"width": self.width}}

@@ -1,0 +1,1 @@
+"""Run a notebook in another process, and put its answers to the visible checks."""

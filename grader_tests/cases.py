@@ -1,0 +1,28 @@
+"""Inputs that more than one lesson's exercises are tested on."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+Counts = tuple[int, int, int, int]
+
+
+def random_counts(rng: np.random.Generator) -> Iterator[Counts]:
+    """Matrices with no empty cell, from a handful of examples to millions, mostly lopsided."""
+    for most in (9, 9, 9, 9, 60, 60, 60, 1000, 1000, 1000, 10**5, 10**7):
+        tp, fn, fp, tn = (1 + most * rng.random(4) ** 2).astype(int).tolist()
+        yield tp, fn, fp, tn
+
+
+def sparse_counts(rng: np.random.Generator) -> Iterator[Counts]:
+    """Every pattern of empty cells, but for all four at once."""
+    for pattern in range(1, 15):
+        tp, fn, fp, tn = (int(rng.integers(2, 50)) * (pattern >> bit & 1) for bit in range(4))
+        yield tp, fn, fp, tn
+
+
+def random_labels(rng: np.random.Generator, size: int, share: float) -> np.ndarray:
+    """0s and 1s, about `share` of them 1, with at least one of each."""
+    labels = (rng.random(size) < share).astype(int)
+    labels[rng.choice(size, 2, replace=False)] = [0, 1]
+    return labels

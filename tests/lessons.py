@@ -1,0 +1,55 @@
+"""Reading the lessons, for tests."""
+
+from functools import cache
+from pathlib import Path
+
+from course.cells import grade_id, is_code, read_notebook
+from course.checking.hidden import load_exercises
+from course.layout import lessons_in, notebook_in
+from course.running.slicing import needed_examples
+
+ROOT = Path(__file__).resolve().parent.parent
+LESSONS = lessons_in(ROOT / "source")
+FIRST = "01-confusion-matrix"
+
+
+@cache
+def source_cells(lesson):
+    return read_notebook(notebook_in(ROOT / "source", lesson))["cells"]
+
+
+def released(lesson):
+    return read_notebook(notebook_in(ROOT / "release", lesson))
+
+
+def exercises(lesson):
+    return load_exercises(ROOT, lesson)
+
+
+def model_answer(lesson, name):
+    return next(cell["source"] for cell in source_cells(lesson) if grade_id(cell) == name)
+
+
+def prose(lesson):
+    """The lesson's Markdown, marking guides included, on one line."""
+    text = " ".join(cell["source"] for cell in source_cells(lesson) if not is_code(cell))
+    return " ".join(text.split())
+
+
+def assert_says(lesson, *phrases):
+    text = prose(lesson)
+    assert [phrase for phrase in phrases if phrase not in text] == []
+
+
+def run_alone(lesson, code):
+    """The variables left by `code`, run after the worked examples it needs and no other answer."""
+    examples = [
+        cell["source"]
+        for cell in source_cells(lesson)
+        if is_code(cell) and grade_id(cell) in ("", "setup")
+    ]
+    needed = needed_examples(examples, [code])
+    variables = {}
+    for source in [*filter(needed.__contains__, examples), code]:
+        exec(source, variables)
+    return variables

@@ -1,0 +1,120 @@
+"""Every exercise in every lesson: right answers earn all, and wrong ones lose and are named."""
+
+import sys
+import warnings
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from lessons import LESSONS, ROOT, exercises, model_answer, released, run_alone
+
+from course.authoring.synthetic import function_text, mistaken_text
+from course.cells import grade_id
+from course.checking.exercises import Decision, Function
+from course.checking.observing import observe
+from course.checking.table import Table
+from course.checking.values import each_number, plain
+from course.checking.verdict import Status
+
+ALL = [(lesson, name) for lesson in LESSONS for name in exercises(lesson)]
+FUNCTIONS = [
+    (lesson, name) for lesson, name in ALL if isinstance(exercises(lesson)[name], Function)
+]
+
+
+@pytest.fixture(autouse=True)
+def in_the_lessons_folder(lesson, monkeypatch):
+    monkeypatch.chdir(ROOT / "source" / lesson)
+
+
+def answers_in(lesson, name, code):
+    variables = run_alone(lesson, code)
+    return [variables[variable] for variable in exercises(lesson)[name].check.variables]
+
+
+def mark(lesson, name, answers):
+    exercise = exercises(lesson)[name]
+    seen = observe(answers, exercise.check.inputs)
+    return exercise.mark(seen, lambda inputs: observe(answers, inputs))
+
+
+def as_students_see_it(lesson, name, answers):
+    check = Table.load(lesson, ROOT / "release" / lesson).checks[name]
+    return check.judge(observe(answers, check.inputs))
+
+
+@pytest.mark.parametrize(("lesson", "name"), ALL)
+def test_the_model_answer_earns_everything_without_any_other_answer(lesson, name):
+    answers = answers_in(lesson, name, model_answer(lesson, name))
+    assert mark(lesson, name, answers).share == 1
+    assert as_students_see_it(lesson, name, answers).passed
+
+
+@pytest.mark.parametrize(("lesson", "name"), ALL)
+def test_a_blank_earns_nothing(lesson, name):
+    stub = next(cell["source"] for cell in released(lesson)["cells"] if grade_id(cell) == name)
+    answers = answers_in(lesson, name, stub)
+    assert mark(lesson, name, answers).share == 0
+    assert as_students_see_it(lesson, name, answers).status is Status.NOT_ATTEMPTED
+
+
+@pytest.mark.parametrize(("lesson", "name"), ALL)
+def test_each_known_mistake_loses_points_and_gets_its_own_hint(lesson, name):
+    exercise = exercises(lesson)[name]
+    assert len(exercise.mistakes) >= (1 if isinstance(exercise, Decision) else 2)
+    for mistake in exercise.mistakes:
+        code = mistaken_text(exercise, mistake, model_answer(lesson, name))
+        answers = answers_in(lesson, name, code)
+        assert mark(lesson, name, answers).share < 1, mistake.label
+        verdict = as_students_see_it(lesson, name, answers)
+        assert (verdict.mistake, verdict.advice) == (mistake.label, mistake.hint)
+
+
+@pytest.mark.parametrize(("lesson", "name"), FUNCTIONS)
+def test_rival_answers_earn_everything(lesson, name):
+    exercise = exercises(lesson)[name]
+    assert exercise.rivals
+    for rival in exercise.rivals:
+        code = function_text(rival, exercise.check.function)
+        assert mark(lesson, name, answers_in(lesson, name, code)).share == 1, code
+
+
+@pytest.mark.parametrize("number", [float, np.float64, np.float32, Fraction])
+@pytest.mark.parametrize(("lesson", "name"), ALL)
+def test_the_type_of_a_result_and_stray_output_do_not_matter(lesson, name, number):
+    def retyped(value):
+        return each_number(plain(value), lambda x: x if x == int(x) > 10**6 else number(x))
+
+    def noisy(*arguments):
+        print("debugging")
+        print("more debugging", file=sys.stderr)
+        warnings.warn("careful", stacklevel=1)
+        return retyped(model[0](*arguments))
+
+    model = answers_in(lesson, name, model_answer(lesson, name))
+    answers = [noisy] if (lesson, name) in FUNCTIONS else list(map(retyped, model))
+    assert mark(lesson, name, answers).share == 1
+
+
+@pytest.mark.parametrize(("lesson", "name"), FUNCTIONS)
+def test_constants_and_memorised_examples_earn_nothing(lesson, name):
+    cases = exercises(lesson)[name].check.cases
+    memorised = {repr(case.arguments): case.expected for case in cases}
+    assert as_students_see_it(lesson, name, [lambda *args: memorised[repr(args)]]).passed
+    for constant in [0, 0.5, 1, float("nan"), *memorised.values()]:
+        assert mark(lesson, name, [lambda *args, c=constant: c]).share == 0
+        assert (
+            mark(lesson, name, [lambda *args, c=constant: memorised.get(repr(args), c)]).share == 0
+        )
+
+
+@pytest.mark.parametrize(
+    ("lesson", "name"),
+    [(lesson, name) for lesson, name in FUNCTIONS if exercises(lesson)[name].edge],
+)
+def test_failing_only_the_stated_edge_case_earns_half(lesson, name):
+    exercise = exercises(lesson)[name]
+    (model,) = answers_in(lesson, name, model_answer(lesson, name))
+    answers = [lambda *args: 1 / 0 if exercise.edge.applies(*args) else model(*args)]
+    assert mark(lesson, name, answers).share == 0.5
+    assert not as_students_see_it(lesson, name, answers).passed
