@@ -77,7 +77,8 @@ def eights() -> Split:
 
 def digits(seed: int = 0) -> Split:
     """Handwritten digits, labelled 0 to 9."""
-    return _split(*load_digits(return_X_y=True), test_share=0.3, seed=seed)
+    images, digit = load_digits(return_X_y=True)
+    return _split(images, digit, test_share=0.3, seed=seed)
 
 
 def tumours() -> Split:

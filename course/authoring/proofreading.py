@@ -21,7 +21,8 @@ REGION = r"(?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
 DELIMITER = re.compile(rf"\W*(BEGIN|END) ({REGION})\W*")
 # Anything like a delimiter with either word misspelt, in any case.
 NEAR_DELIMITER = re.compile(
-    r"^\W*(?:#|===)\W*(?:(?-i:BEGIN|END)\b.*|(?:b[egin]{3,5}|start|e[nd]{1,3})[ _-]*(?:s[olu]{2}|h[id]{2}|mark).*"
+    r"^\W*(?:#|===)\W*(?:(?-i:BEGIN|END)\b.*"
+    r"|(?:b[egin]{3,5}|start|e[nd]{1,3})[ _-]*(?:s[olu]{2}|h[id]{2}|mark).*"
     r"|(?-i:[A-Z]+[ _-]*(?:SOLUTIONS?|HIDDEN TESTS?|MARK SCHEME))\W*)$",
     re.IGNORECASE,
 )

@@ -1,10 +1,10 @@
 """Synthetic answers, written from an exercise's declaration as a student would type them."""
 
+import ast
 import inspect
-import re
 import textwrap
 from collections.abc import Callable, Mapping
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from course.checking.exercises import Exercise, Function, Mistake
@@ -13,10 +13,15 @@ from course.checking.values import plain
 
 def function_text(function: Callable[..., Any], name: str) -> str:
     """`function` under a new name, after the imports and the helpers that it uses."""
-    text = textwrap.dedent(inspect.getsource(function))
-    definition = re.sub(r"\A.*?^def \w+", f"def {name}", text, count=1, flags=re.S | re.M)
+    (definition,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+    assert isinstance(definition, ast.FunctionDef)
+    definition.name, definition.decorator_list, definition.returns = name, [], None
+    for node in ast.walk(definition):
+        if isinstance(node, ast.arg):
+            node.annotation = None
     needs = []
-    for used in sorted(_names_in(function.__code__) & function.__globals__.keys()):
+    names = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
+    for used in sorted(names & function.__globals__.keys() - set(function.__code__.co_varnames)):
         item = function.__globals__[used]
         if isinstance(item, ModuleType):
             needs.append(f"import {item.__name__} as {used}\n".replace(f"{used} as {used}", used))
@@ -24,7 +29,7 @@ def function_text(function: Callable[..., Any], name: str) -> str:
             needs.append(function_text(item, used))
         elif callable(item):
             needs.append(f"from {item.__module__} import {item.__name__} as {used}\n")
-    return "\n".join([*needs, definition])
+    return "\n".join([*needs, ast.unparse(definition) + "\n"])
 
 
 def values_text(values: Mapping[str, object]) -> str:
@@ -36,8 +41,3 @@ def mistaken_text(exercise: Exercise, mistake: Mistake, model: str) -> str:
     if isinstance(exercise, Function):
         return function_text(mistake.answer, exercise.check.function)
     return f"{model}\n{values_text({mistake.variable: mistake.answer})}"
-
-
-def _names_in(code: CodeType) -> set[str]:
-    inner = [_names_in(item) for item in code.co_consts if isinstance(item, CodeType)]
-    return set(code.co_names).union(*inner)

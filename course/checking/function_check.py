@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ SLIPS: list[tuple[Callable[[float], float], str, str]] = [
     (math.floor, "Whole-number division", "The fraction is gone. `//` drops it; `/` keeps it."),
     *[
         (
-            lambda x, digits=digits: round(x, digits),  # type: ignore[misc]
+            partial(round, ndigits=digits),
             "Rounds the result",
             "Don't round. Return the full value, and round only when you print it.",
         )
@@ -139,7 +140,7 @@ class FunctionCheck:
             Fingerprint(**mistake | {"results": [Result(*r) for r in mistake["results"]]})
             for mistake in data["mistakes"]
         ]
-        return cls(**data | {"cases": cases, "mistakes": mistakes})
+        return replace(cls(**data), cases=cases, mistakes=mistakes)
 
 
 def _common_slip(expected: list[Plain], results: list[Result], *, printed: bool) -> tuple[str, str]:

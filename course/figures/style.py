@@ -7,6 +7,7 @@ from typing import Any, ParamSpec
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from PIL import Image
 
 from course.picture import Picture
@@ -35,7 +36,7 @@ STYLE: dict[Any, Any] = {
     "axes.titleweight": "bold",
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=[ACCENT, GREEN, POSITIVE, NEGATIVE, MUTED]),
+    "axes.prop_cycle": cycler(color=[ACCENT, GREEN, POSITIVE, NEGATIVE, MUTED]),
     "xtick.color": MUTED,
     "ytick.color": MUTED,
     "grid.color": RULE,
