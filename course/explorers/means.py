@@ -1,0 +1,72 @@
+"""F1 against the plain mean, for any precision and recall."""
+
+from functools import cache
+from statistics import fmean, harmonic_mean
+
+from course.explorers.explorer import Explorer, Slider
+from course.explorers.panels import UNIT_TICKS, Plot
+from course.explorers.scene import WIDTH, Box, Dot, Line, Panel, Shape, Text, View
+from course.figures.style import ACCENT, GREEN, MUTED, WASH
+
+# No stop at 0: no matrix has one of the two at 0 and the other above it.
+SHARES = [0.01, *(step / 20 for step in range(1, 21))]
+PLOT = Plot("precision", "", UNIT_TICKS, UNIT_TICKS)
+
+
+def means_explorer() -> Explorer:
+    """Starts at model B's precision and recall."""
+    return Explorer(
+        _view,
+        Slider("Precision", SHARES, 0.2, "{:.2f}".format),
+        Slider("Recall", SHARES, 0.8, "{:.2f}".format),
+    )
+
+
+def _view(precision: float, recall: float) -> View:
+    plain, harmonic = fmean([precision, recall]), harmonic_mean([precision, recall])
+    bars = [
+        ("Precision", precision, MUTED),
+        ("Recall", recall, MUTED),
+        ("Plain mean", plain, GREEN),
+        ("F1", harmonic, ACCENT),
+    ]
+    dots = [
+        Dot(PLOT.x(precision), PLOT.y(plain), GREEN, hollow=True),
+        Dot(PLOT.x(precision), PLOT.y(harmonic), ACCENT, radius=4),
+    ]
+    gap = "The two agree." if precision == recall else f"F1 is {plain - harmonic:.3f} lower."
+    return View(
+        [_bars_panel(bars), Panel(f"With recall held at {recall:.2f}", [*_curves(recall), *dots])],
+        f"Precision {precision:.2f} and recall {recall:.2f}: "
+        f"plain mean {plain:.3f}, F1 {harmonic:.3f}. {gap}",
+    )
+
+
+def _bars_panel(bars: list[tuple[str, float, str]]) -> Panel:
+    left, width = 14, WIDTH - 28
+    shapes: list[Shape] = []
+    for index, (name, value, colour) in enumerate(bars):
+        y = 54 + 48 * index
+        shapes += [
+            Text(left, y, name),
+            Text(left + width, y, f"{value:.3f}", "right", bold=True),
+            Box(left, y + 7, width, 14, WASH),
+            Box(left, y + 7, width * value, 14, colour),
+        ]
+    return Panel("Two numbers, two means", shapes)
+
+
+@cache
+def _curves(recall: float) -> list[Shape]:
+    """Both means at every precision, with their axes and key."""
+    precisions = [(step / 30) ** 2 for step in range(31)]  # closest where the curve bends most
+    x = PLOT.x(precisions)
+    return [
+        *PLOT.axes(),
+        Line(x, PLOT.y([fmean([p, recall]) for p in precisions]), GREEN, dashed=True),
+        Line(x, PLOT.y([harmonic_mean([p, recall]) for p in precisions]), ACCENT),
+        Line([100, 124], [36, 36], GREEN, dashed=True),
+        Text(130, 40, "plain mean", size=11),
+        Line([216, 240], [36, 36], ACCENT),
+        Text(246, 40, "F1", size=11),
+    ]

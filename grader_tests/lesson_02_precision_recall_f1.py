@@ -1,0 +1,593 @@
+"""Precision, recall and F1."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from course.checking.exercises import Edge, Function, Values
+
+from .cases import Counts, random_counts, sparse_counts
+
+# No two cells are equal, so that every mix-up of cells shows.
+LOPSIDED = [(3, 1, 2, 6), (1, 4, 2, 9), (12, 3, 20, 61)]
+
+
+def exactly(part: int | Fraction, whole: int | Fraction) -> float:
+    return float(Fraction(part, whole)) if whole else math.nan
+
+
+def share(part: float, whole: float, otherwise: float = math.nan) -> float:
+    return part / whole if whole else otherwise
+
+
+def any_counts(rng: np.random.Generator) -> list[Counts]:
+    return [*random_counts(rng), *sparse_counts(rng), (0, 0, 0, 0)]
+
+
+recall = Function(
+    "recall",
+    points=2,
+    reference=lambda tp, fn, fp, tn: exactly(tp, tp + fn),
+    visible=[*LOPSIDED, (0, 2, 0, 5), (2, 0, 1, 0), (0, 0, 1, 3), (0, 0, 0, 0)],
+    hidden=any_counts,
+    edge=Edge("data with no positives, where the result is `nan`", lambda tp, fn, *_: tp + fn == 0),
+)
+
+
+@recall.mistake(
+    "Precision and recall swapped",
+    "You divide by the flagged examples, a column. Recall starts from those that are truly "
+    "positive. Where do the ones that weren't found end up?",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tp, tp + fp)
+
+
+@recall.mistake(
+    "Divides by every example", "You divide by the whole table. Recall asks about one class only."
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tp, tp + fn + fp + tn)
+
+
+@recall.mistake("Missing brackets", "Python divides before it adds. Check your brackets.")
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return tp / tp + fn
+
+
+@recall.mistake(
+    "0/0 crashes", "There is nothing to find here. Test for an empty row before you divide."
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return tp / (tp + fn)
+
+
+@recall.mistake(
+    "0/0 taken as 0", "A recall of 0 says that every positive was missed. Were there any to miss?"
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tp, tp + fn, 0)
+
+
+@recall.mistake(
+    "Undefined whenever TP is 0",
+    "Finding none of several positives is a real result. Which part of a fraction must not be 0?",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return tp / (tp + fn) if tp else math.nan
+
+
+@recall.also_right
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return 1 - np.divide(fn, tp + fn)
+
+
+precision = Function(
+    "precision",
+    points=2,
+    reference=lambda tp, fn, fp, tn: exactly(tp, tp + fp),
+    visible=[*LOPSIDED, (0, 0, 2, 5), (2, 1, 0, 0), (0, 1, 0, 3), (0, 0, 0, 0)],
+    hidden=any_counts,
+    edge=Edge(
+        "a model that flags nothing, where the result is `nan`", lambda tp, fn, fp, tn: tp + fp == 0
+    ),
+)
+
+
+@precision.mistake(
+    "Precision and recall swapped",
+    "You divide by the true class, a row. Precision starts from what the model flagged. "
+    "Which kind of mistake is a flag?",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tp, tp + fn)
+
+
+@precision.mistake(
+    "Accuracy in place of precision",
+    "That is accuracy, which judges every answer. Precision judges only the flags.",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tp + tn, tp + fn + fp + tn)
+
+
+@precision.mistake("Missing brackets", "Python divides before it adds. Check your brackets.")
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return tp / tp + fp
+
+
+@precision.mistake(
+    "0/0 crashes", "This model flags nothing. Test for an empty column before you divide."
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return tp / (tp + fp)
+
+
+@precision.mistake(
+    "0/0 taken as 0", "A precision of 0 says that every flag was wrong. Were there any flags?"
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tp, tp + fp, 0)
+
+
+@precision.mistake(
+    "0/0 taken as 1", "A model that flags nothing has no wrong flags, but no right ones either."
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tp, tp + fp, 1)
+
+
+@precision.mistake(
+    "Undefined whenever TP is 0",
+    "Raising only false alarms is a real result. Which part of a fraction must not be 0?",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return tp / (tp + fp) if tp else math.nan
+
+
+@precision.also_right
+def _(finds: int, misses: int, false_alarms: int, rest: int) -> Any:
+    try:
+        return Fraction(finds, finds + false_alarms)
+    except ZeroDivisionError:
+        return float("nan")
+
+
+NO_NEGATIVES = Edge(
+    "data with no negatives, where the result is `nan`", lambda tp, fn, fp, tn: fp + tn == 0
+)
+
+specificity = Function(
+    "specificity",
+    points=1,
+    reference=lambda tp, fn, fp, tn: exactly(tn, fp + tn),
+    visible=[*LOPSIDED, (1, 0, 2, 0), (3, 1, 0, 0), (0, 0, 0, 0)],
+    hidden=any_counts,
+    edge=NO_NEGATIVES,
+)
+
+
+@specificity.mistake(
+    "Divides by the unflagged column",
+    "You divide by everything that the model called negative. "
+    "Is a false negative truly a negative?",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tn, tn + fn)
+
+
+@specificity.mistake(
+    "The false-positive rate",
+    "That is the share of the negatives that the model gets wrong. Specificity counts successes.",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(fp, fp + tn)
+
+
+@specificity.mistake(
+    "0/0 crashes", "There are no negatives here. Test for an empty row before you divide."
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return tn / (fp + tn)
+
+
+@specificity.mistake(
+    "0/0 taken as 0", "A specificity of 0 says that every negative was flagged. Were there any?"
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tn, fp + tn, 0)
+
+
+@specificity.also_right
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return 1 - np.float64(fp) / (fp + tn)
+
+
+false_positive_rate = Function(
+    "false-positive-rate",
+    points=2,
+    reference=lambda tp, fn, fp, tn: exactly(fp, fp + tn),
+    visible=[*LOPSIDED, (1, 0, 2, 0), (3, 1, 0, 0), (3, 0, 0, 0)],
+    hidden=any_counts,
+    edge=NO_NEGATIVES,
+)
+
+
+@false_positive_rate.mistake(
+    "Divides by the unflagged column",
+    "That is still the draft. Both of the cells that it adds up have 'negative' in their names. "
+    "Do both hold examples that are truly negative?",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(fp, fn + tn)
+
+
+@false_positive_rate.mistake(
+    "The false-positive rate as 1 − precision",
+    "That is the share of the alarms that are false. This rate reads a row, not a column.",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(fp, tp + fp)
+
+
+@false_positive_rate.mistake(
+    "Specificity", "That is the share of the negatives that are left alone. This rate is the rest."
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tn, fp + tn)
+
+
+@false_positive_rate.mistake(
+    "Guards the wrong sum",
+    "The division is mended. Does your test for 0 look at the same sum that you divide by?",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return fp / (fp + tn) if fn + tn else math.nan
+
+
+@false_positive_rate.mistake(
+    "0/0 crashes", "There are no negatives here. Test for an empty row before you divide."
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return fp / (fp + tn)
+
+
+@false_positive_rate.also_right
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return 1 - share(tn, fp + tn)
+
+
+def weighted_harmonic_mean(tp: int, fn: int, fp: int, tn: int, beta: float = 1) -> float:
+    """From the reciprocals of recall and precision, where the model answers use the counts."""
+    if tp == 0:
+        return 0.0 if fn or fp else math.nan
+    weight = Fraction(beta) ** 2
+    return exactly(1 + weight, weight / Fraction(tp, tp + fn) + 1 / Fraction(tp, tp + fp))
+
+
+NO_FINDS = Edge(
+    "TP = 0, where the result is 0 if there is any mistake and `nan` if there is none",
+    lambda tp, *_: tp == 0,
+)
+WITHOUT_FINDS = [(0, 2, 1, 4), (0, 2, 0, 5), (0, 0, 0, 3)]
+
+f1 = Function(
+    "f1",
+    points=2,
+    reference=weighted_harmonic_mean,
+    visible=[*LOPSIDED, (2, 0, 0, 0), *WITHOUT_FINDS],
+    hidden=any_counts,
+    edge=NO_FINDS,
+)
+
+
+@f1.mistake(
+    "F1 as the plain mean",
+    "That is halfway between precision and recall. F1 lies nearer the smaller of the two.",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return (share(tp, tp + fp) + share(tp, tp + fn)) / 2
+
+
+@f1.mistake("F1 without its 2", "Your results are half the size. What should a perfect model get?")
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tp, 2 * tp + fn + fp)
+
+
+@f1.mistake(
+    "TP counted once",
+    "You count each find once. It belongs to recall's row and to precision's column as well.",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(tp, tp + fn + fp)
+
+
+@f1.mistake(
+    "TP doubled on top only",
+    "A perfect model would score 2. Treat the finds alike above and below the line.",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(2 * tp, tp + fn + fp)
+
+
+@f1.mistake(
+    "Undefined whenever TP is 0",
+    "This model makes mistakes and finds nothing, which is bad rather than unknown. "
+    "Does the form with counts divide by 0 here?",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    p, r = share(tp, tp + fp), share(tp, tp + fn)
+    return share(2 * p * r, p + r)
+
+
+@f1.mistake(
+    "Crashes when precision and recall are 0",
+    "Precision and recall are both 0 here, and you divide by their sum. Work from the counts.",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    p, r = share(tp, tp + fp), share(tp, tp + fn)
+    return 2 * p * r / (p + r)
+
+
+@f1.mistake("0/0 crashes", "Only true negatives are left here. Test for 0 before you divide.")
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return 2 * tp / (2 * tp + fn + fp)
+
+
+@f1.mistake(
+    "0/0 taken as 0", "This model made no mistake, and had nothing to find. Does it deserve a 0?"
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(2 * tp, 2 * tp + fn + fp, 0)
+
+
+@f1.also_right
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    if tp == 0:
+        return 0 if fn + fp else np.nan
+    p, r = tp / (tp + fp), tp / (tp + fn)
+    return 2 * p * r / (p + r)
+
+
+@f1.also_right
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return tp / (tp + np.mean([fn, fp]))
+
+
+f_beta = Function(
+    "f-beta",
+    points=2,
+    reference=weighted_harmonic_mean,
+    visible=[
+        (3, 1, 2, 6, 2),
+        (1, 4, 2, 9, 0.5),
+        (12, 3, 20, 61, 3),
+        (3, 1, 2, 6, 1),
+        *[(*counts, 2) for counts in WITHOUT_FINDS],
+    ],
+    hidden=lambda rng: [
+        (*counts, (0.1, 0.5, 1, 1.5, 2, 10)[index % 6])
+        for index, counts in enumerate(any_counts(rng))
+    ],
+    edge=NO_FINDS,
+)
+
+
+@f_beta.mistake(
+    "Beta inverted",
+    "Your weight is on the wrong mistake. A large beta favours recall: which one lowers that?",
+)
+def _(tp: int, fn: int, fp: int, tn: int, beta: float) -> Any:
+    return share((1 + beta**2) * tp, (1 + beta**2) * tp + fn + beta**2 * fp)
+
+
+@f_beta.mistake(
+    "Beta not squared", "You use beta itself as the weight. With beta = 2, what does a miss weigh?"
+)
+def _(tp: int, fn: int, fp: int, tn: int, beta: float) -> Any:
+    return share((1 + beta) * tp, (1 + beta) * tp + beta * fn + fp)
+
+
+@f_beta.mistake("Squares 1 + beta", "Look at what is inside the square: (1 + β)² is not 1 + β².")
+def _(tp: int, fn: int, fp: int, tn: int, beta: float) -> Any:
+    return share((1 + beta) ** 2 * tp, (1 + beta) ** 2 * tp + beta**2 * fn + fp)
+
+
+@f_beta.mistake("^ for a power", "In Python, `^` works on the bits of integers. A power is `**`.")
+def _(tp: int, fn: int, fp: int, tn: int, beta: Any) -> Any:
+    return share((1 + beta ^ 2) * tp, (1 + beta ^ 2) * tp + beta ^ 2 * fn + fp)
+
+
+@f_beta.mistake(
+    "Undefined whenever TP is 0",
+    "This model makes mistakes and finds nothing, which is bad rather than unknown.",
+)
+def _(tp: int, fn: int, fp: int, tn: int, beta: float) -> Any:
+    p, r = share(tp, tp + fp), share(tp, tp + fn)
+    return share((1 + beta**2) * p * r, beta**2 * p + r)
+
+
+@f_beta.mistake("0/0 crashes", "Only true negatives are left here. Test for 0 before you divide.")
+def _(tp: int, fn: int, fp: int, tn: int, beta: float) -> Any:
+    return (1 + beta**2) * tp / ((1 + beta**2) * tp + beta**2 * fn + fp)
+
+
+@f_beta.also_right
+def _(tp: int, fn: int, fp: int, tn: int, beta: float) -> Any:
+    return tp / (tp + np.average([fn, fp], weights=[beta * beta, 1]))
+
+
+six_metrics = Values(
+    "six-metrics",
+    points=3,
+    answers={
+        "weld_accuracy": 464 / 500,
+        "weld_precision": 35 / 56,
+        "weld_recall": 35 / 50,
+        "weld_specificity": 429 / 450,
+        "weld_fpr": 21 / 450,
+        "weld_f1": 70 / 106,
+    },
+)
+for variable, value in [
+    ("weld_precision", 429 / 444),
+    ("weld_recall", 429 / 450),
+    ("weld_specificity", 35 / 50),
+    ("weld_fpr", 15 / 50),
+    ("weld_f1", 858 / 894),
+]:
+    six_metrics.mistake(
+        variable,
+        value,
+        "Top left taken as TP",
+        "You have the sound welds as the positives. Which class does scikit-learn put first?",
+    )
+for variable, value in [("weld_precision", 35 / 50), ("weld_recall", 35 / 56)]:
+    six_metrics.mistake(
+        variable,
+        value,
+        "Precision and recall swapped",
+        "Your row and column look swapped. Which of the two mistakes is a crack that was missed?",
+    )
+six_metrics.mistake(
+    "weld_specificity",
+    429 / 444,
+    "Divides by the unflagged column",
+    "You divide by the welds that the camera passed. Were all of those truly sound?",
+)
+six_metrics.mistake(
+    "weld_fpr",
+    21 / 56,
+    "The false-positive rate as 1 − precision",
+    "That is the share of the alarms that are false. This rate reads a row, not a column.",
+)
+six_metrics.mistake(
+    "weld_f1",
+    (35 / 56 + 35 / 50) / 2,
+    "F1 as the plain mean",
+    "That is halfway between precision and recall. F1 lies nearer the smaller of the two.",
+)
+
+
+def finds_and_false_alarms(rho: float, a: float, b: float) -> tuple[Fraction, Fraction]:
+    positives = Fraction(rho)
+    return positives * Fraction(a), (1 - positives) * (1 - Fraction(b))
+
+
+def population_precision(rho: float, a: float, b: float) -> float:
+    finds, false_alarms = finds_and_false_alarms(rho, a, b)
+    return exactly(finds, finds + false_alarms)
+
+
+def populations(rng: np.random.Generator) -> list[tuple[float, ...]]:
+    """Triples (rho, a, b): from very rare positives to common ones, then the extremes."""
+    prevalences = np.geomspace(0.0005, 0.9, 14).tolist()
+    ordinary = [(rho, *rng.uniform(0.3, 0.999, 2).tolist()) for rho in prevalences]
+    extreme = [(0.0, 0.7, 0.6), (1.0, 0.45, 0.8), (0.3, 0.0, 0.9), (0.02, 0.6, 1.0), (0.15, 1, 0)]
+    nothing_flagged = [(0.35, 0, 1), (0.0, 0.55, 1.0), (1.0, 0.0, 0.4)]
+    return [*ordinary, *extreme, *nothing_flagged]
+
+
+precision_from_rates = Function(
+    "precision-from-rates",
+    points=3,
+    reference=population_precision,
+    visible=[(0.2, 0.5, 0.75), (0.1, 0.8, 0.95), (0.6, 0.9, 0.3), (0.2, 0.0, 1.0), (0.0, 0.8, 1.0)],
+    hidden=populations,
+    edge=Edge(
+        "every way in which nothing is flagged, where the result is `nan`",
+        lambda *rates: not any(finds_and_false_alarms(*rates)),
+    ),
+)
+
+
+@precision_from_rates.mistake(
+    "Ignores the prevalence",
+    "That holds only when the classes are the same size. Each rate is a share of its own row: "
+    "how big is each row?",
+)
+def _(rho: float, a: float, b: float) -> Any:
+    return share(a, a + 1 - b)
+
+
+@precision_from_rates.mistake(
+    "b in place of 1 − b",
+    "`b` is the share of negatives that are left alone. What share become false alarms?",
+)
+def _(rho: float, a: float, b: float) -> Any:
+    return share(rho * a, rho * a + (1 - rho) * b)
+
+
+@precision_from_rates.mistake(
+    "False alarms drawn from everyone",
+    "You take the false alarms as a share of everyone. Who can be a false alarm?",
+)
+def _(rho: float, a: float, b: float) -> Any:
+    return share(rho * a, rho * a + 1 - b)
+
+
+@precision_from_rates.mistake(
+    "The odds in place of a share",
+    "That is finds for each false alarm. Precision is the finds' share of all the flags.",
+)
+def _(rho: float, a: float, b: float) -> Any:
+    return share(rho * a, (1 - rho) * (1 - b))
+
+
+@precision_from_rates.mistake(
+    "0/0 crashes", "Nothing is flagged here. Test the share that is flagged before you divide."
+)
+def _(rho: float, a: float, b: float) -> Any:
+    return rho * a / (rho * a + (1 - rho) * (1 - b))
+
+
+@precision_from_rates.also_right
+def _(prevalence: float, found: float, left_alone: float) -> Any:
+    ill = 1000 * prevalence
+    healthy = 1000 - ill
+    return np.divide(ill * found, ill * found + (healthy - healthy * left_alone))
+
+
+counts_from_reports = Values(
+    "counts-from-reports",
+    points=3,
+    answers={"first_counts": (60, 20, 40, 380), "second_counts": (72, 48, 18, 462)},
+)
+counts_from_reports.mistake(
+    "first_counts",
+    (48, 32, 16, 404),
+    "Precision and recall swapped",
+    "You took precision as a share of the positives. Which metric reads that row?",
+)
+counts_from_reports.mistake(
+    "first_counts",
+    (60, 20, 168, 252),
+    "The false-positive rate as 1 − precision",
+    "1 − precision is a share of the flags, not of the negatives. How many flags were there?",
+)
+counts_from_reports.mistake(
+    "first_counts",
+    (60, 20, 24, 396),
+    "False alarms as a share of the finds",
+    "1 − precision is a share of all the flags, not of the finds. How many flags were there?",
+)
+counts_from_reports.mistake(
+    "first_counts",
+    (60, 40, 20, 380),
+    "FN and FP swapped",
+    "Your FN and FP look swapped. Does your top row add up to the number of positives?",
+)
+counts_from_reports.mistake(
+    "second_counts",
+    (72, 18, 48, 462),
+    "FN and FP swapped",
+    "Your FN and FP look swapped. Recall is the lower of the two: which mistake is commoner?",
+)
+counts_from_reports.mistake(
+    "second_counts",
+    (72, 48, 18, 534),
+    "TN taken as every right answer",
+    "Your four counts add up to more than 600. Not every right answer is a true negative.",
+)
