@@ -1,0 +1,593 @@
+"""Costs and calibration."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from statistics import mean
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import brier_score_loss
+
+from course.checking.exercises import Edge, Function, Values
+
+from .cases import random_counts, random_labels, sparse_counts
+
+
+def priced_counts(rng: np.random.Generator) -> Iterator[tuple[float, ...]]:
+    for counts in random_counts(rng):
+        yield *counts, *rng.uniform(0.1, 50, 2).round(2).tolist()
+    for counts in sparse_counts(rng):
+        yield *counts, *rng.integers(1, 400, 2).tolist()
+
+
+mean_cost = Function(
+    "mean-cost",
+    points=1,
+    reference=lambda tp, fn, fp, tn, c_fp, c_fn: float(
+        np.average([0, c_fn, c_fp, 0], weights=[tp, fn, fp, tn])
+    ),
+    visible=[
+        (1, 1, 2, 6, 1, 5),
+        (3, 2, 1, 1, 4, 10),
+        (8, 2, 32, 958, 4, 300),
+        (2, 0, 3, 4, 0.5, 7),
+    ],
+    hidden=priced_counts,
+)
+
+
+@mean_cost.mistake(
+    "The prices swapped",
+    "Each price is on the other mistake. The counts come as FN then FP, but look at the order "
+    "of the prices.",
+)
+def _(tp: int, fn: int, fp: int, tn: int, c_fp: float, c_fn: float) -> Any:
+    return (c_fp * fn + c_fn * fp) / (tp + fn + fp + tn)
+
+
+@mean_cost.mistake("The total for the mean", "That is the whole bill. What is it for one example?")
+def _(tp: int, fn: int, fp: int, tn: int, c_fp: float, c_fn: float) -> Any:
+    return c_fp * fp + c_fn * fn
+
+
+@mean_cost.mistake(
+    "The cost per mistake",
+    "You share the bill among the mistakes. Right answers are free, but they are examples too.",
+)
+def _(tp: int, fn: int, fp: int, tn: int, c_fp: float, c_fn: float) -> Any:
+    return (c_fp * fp + c_fn * fn) / (fn + fp)
+
+
+@mean_cost.mistake("Missing brackets", "Python divides before it adds. Check your brackets.")
+def _(tp: int, fn: int, fp: int, tn: int, c_fp: float, c_fn: float) -> Any:
+    return c_fp * fp + c_fn * fn / (tp + fn + fp + tn)
+
+
+@mean_cost.also_right
+def _(tp: int, fn: int, fp: int, tn: int, alarm: float, miss: float) -> Any:
+    shares = np.array([tp, fn, fp, tn]) / (tp + fn + fp + tn)
+    return shares[1] * miss + shares[2] * alarm
+
+
+third_model = Values("third-model", points=2, answers={"bill_c": 480, "tie_price": 176})
+third_model.mistake(
+    "bill_c",
+    130 * 4,
+    "Every flag charged as a false alarm",
+    "You charge for every flag. Some of them are finds, and those are free.",
+)
+third_model.mistake(
+    "bill_c", 120 * 300, "The prices swapped", "Are model C's mistakes misses or false alarms?"
+)
+third_model.mistake(
+    "bill_c",
+    0.48,
+    "The mean for the total",
+    "That is for one payment. Give the bill for all 1,000.",
+)
+third_model.mistake(
+    "tie_price",
+    480 / 2,
+    "Leaves out one model's false alarms",
+    "Model B pays for false alarms too, not only for misses.",
+)
+third_model.mistake(
+    "tie_price",
+    176 / 4,
+    "The ratio for the price",
+    "That is how many false alarms a miss is worth at the tie. Give its price in euros.",
+)
+third_model.mistake(
+    "tie_price", 480 / 10, "Compared with model A", "That is the tie with model A. The rival is B."
+)
+
+
+def scored_examples(rng: np.random.Generator, size: int, share: float) -> tuple[Any, Any]:
+    """Labels, and scores that lean towards them, in no order and with many ties."""
+    truth = random_labels(rng, size, share)
+    levels = np.sort(rng.uniform(0.01, 0.99, min(size, 40)).round(3))
+    ranks = (0.65 * rng.random(size) + 0.35 * truth) * len(levels)
+    return truth, levels[ranks.astype(int)]
+
+
+def priced_scores(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
+    for size, share in [(6, 0.5), (9, 0.4), (15, 0.6), (30, 0.3), (80, 0.5), (200, 0.1)]:
+        truth, scores = scored_examples(rng, size, share)
+        yield truth, scores, 4, int(rng.integers(5, 40))
+        yield truth.tolist(), scores.tolist(), int(rng.integers(3, 12)), 2
+    yield [0, 1, 1, 0, 1], [0.0, 1.0, 0.0, 0.37, 0.52], 2, 9
+    yield [1, 1, 1], [0.62, 0.17, 0.4], 5, 3
+    yield [1, 1, 0, 0, 0, 1], [0.44, 0.91, 0.44, 0.44, 0.2, 0.73], 3, 4
+    yield [0, 0, 0], [0.3, 1.0, 0.55], 1, 50
+    yield np.array([1, 0, 1, 0, 1]), np.array([0.15, 0.35, 0.55, 0.75, 0.95]), 7, 7
+    yield [0, 1, 0], [0.85, 0.65, 0.25], 6, 6
+
+
+def bill_at(threshold: float, y_true: Any, scores: Any, c_fp: int, c_fn: int) -> int:
+    wrong = [truth for truth, score in zip(y_true, scores) if truth != (score >= threshold)]
+    return c_fp * wrong.count(0) + c_fn * wrong.count(1)
+
+
+def candidates(scores: Any) -> list[float]:
+    return [math.inf, *sorted(set(scores), reverse=True)]
+
+
+def cheapest_thresholds(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> list[float]:
+    """Every candidate that has the lowest bill, highest first."""
+    bills = {t: bill_at(t, y_true, scores, c_fp, c_fn) for t in candidates(scores)}
+    lowest = min(bills.values())
+    return [threshold for threshold, bill in bills.items() if bill == lowest]
+
+
+def is_tie_or_flags_nothing(*arguments: Any) -> bool:
+    best = cheapest_thresholds(*arguments)
+    return len(best) > 1 or math.inf in best
+
+
+cheapest_threshold = Function(
+    "cheapest-threshold",
+    points=3,
+    reference=lambda *arguments: cheapest_thresholds(*arguments)[0],
+    visible=[
+        ([1, 0, 1], [0.9, 0.6, 0.3], 1, 5),
+        ([1, 0, 1], [0.9, 0.6, 0.3], 5, 1),
+        ([1, 1, 0, 0], [0.8, 0.5, 0.5, 0.5], 2, 3),
+        ([0, 1, 1, 0], [0.5, 0.8, 0.5, 0.5], 2, 3),
+        (np.array([0, 1, 0, 1, 1]), np.array([0.412, 0.7, 0.1, 0.418, 0.95]), 4, 300),
+        ([0, 1], [0.7, 0.4], 3, 1),
+        ([1, 0, 1], [0.9, 0.6, 0.3], 2, 2),
+    ],
+    hidden=priced_scores,
+    edge=Edge(
+        "ties for the lowest bill, and inputs where it is cheapest to flag nothing",
+        is_tie_or_flags_nothing,
+    ),
+)
+
+
+@cheapest_threshold.mistake(
+    "t* on raw scores",
+    "That formula holds only for calibrated probabilities, and these scores may be anything. "
+    "Use the labels to find what each candidate really costs.",
+)
+def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
+    return c_fp / (c_fp + c_fn)
+
+
+@cheapest_threshold.mistake(
+    "The prices swapped",
+    "Each price is on the other mistake. A negative that gets flagged is a false alarm.",
+)
+def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
+    return min(candidates(scores), key=lambda t: bill_at(t, y_true, scores, c_fn, c_fp))
+
+
+@cheapest_threshold.mistake(
+    "> for >=", "An example whose score equals the threshold is flagged. Is it in your code?"
+)
+def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
+    return min(candidates(scores), key=lambda t: bill_at(t + 1e-9, y_true, scores, c_fp, c_fn))
+
+
+@cheapest_threshold.mistake(
+    "The bill for the threshold", "That is the lowest bill. Return the threshold that gives it."
+)
+def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
+    return min(bill_at(t, y_true, scores, c_fp, c_fn) for t in candidates(scores))
+
+
+@cheapest_threshold.mistake(
+    "Tied scores split",
+    "You flag the examples one at a time, but a threshold can't part two that share a score.",
+)
+def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
+    order = np.argsort(-np.asarray(scores), kind="stable")
+    changes = np.where(np.asarray(y_true)[order] == 1, -c_fn, c_fp)
+    return [math.inf, *np.asarray(scores)[order]][np.argmin([0, *np.cumsum(changes)])]
+
+
+@cheapest_threshold.mistake(
+    "A grid of thresholds",
+    "An even grid can step over the best threshold. Take the candidates from the scores.",
+)
+def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
+    grid = candidates(np.arange(101) / 100)
+    return min(grid, key=lambda t: bill_at(t, y_true, scores, c_fp, c_fn))
+
+
+@cheapest_threshold.mistake(
+    "Never tries flagging nothing",
+    "Even the highest score flags one example. Which candidate flags none?",
+)
+def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
+    return min(candidates(scores)[1:], key=lambda t: bill_at(t, y_true, scores, c_fp, c_fn))
+
+
+@cheapest_threshold.mistake(
+    "The lowest of tied thresholds",
+    "Two thresholds share the lowest bill here. Which of them does the exercise ask for?",
+)
+def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
+    return min(candidates(scores)[::-1], key=lambda t: bill_at(t, y_true, scores, c_fp, c_fn))
+
+
+@cheapest_threshold.also_right
+def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
+    best, lowest = None, math.inf
+    for threshold in sorted(scores) + [math.inf]:
+        cost = bill_at(threshold, y_true, scores, c_fp, c_fn) / len(scores)
+        if cost <= lowest:
+            best, lowest = threshold, cost
+    return best
+
+
+prices_and_thresholds = Values(
+    "prices-and-thresholds", points=2, answers={"spam_threshold": 0.875, "alarms_per_miss": 19}
+)
+prices_and_thresholds.mistake(
+    "spam_threshold",
+    1 / 8,
+    "The ratio inverted",
+    "When a false alarm is the dearer mistake, should the filter need more certainty or less?",
+)
+prices_and_thresholds.mistake(
+    "spam_threshold",
+    7,
+    "C_FP/C_FN",
+    "One price over the other gives the odds at the tie. A threshold is a probability.",
+)
+prices_and_thresholds.mistake(
+    "alarms_per_miss",
+    20,
+    "C_FP/C_FN",
+    "Nearly. You took the threshold to be one price over the other. Look at its denominator.",
+)
+prices_and_thresholds.mistake(
+    "alarms_per_miss",
+    1 / 19,
+    "The ratio inverted",
+    "That makes a miss the cheaper mistake. Would such a clinic act on a chance of only 5%?",
+)
+
+
+def where_choices_tie(c_fp: float, c_fn: float, c_tp: float) -> float:
+    """The saving from a flag is a straight line in p, so its two ends fix where it is 0."""
+    return float(np.interp(0, [0 - c_fp, c_fn - c_tp], [0, 1]))
+
+
+def three_prices(rng: np.random.Generator) -> Iterator[tuple[float, ...]]:
+    for dearest in (3, 10, 10, 50, 500, 5000):
+        c_fp, c_tp, extra = rng.uniform(0.1, dearest, 3).round(2).tolist()
+        yield c_fp, c_tp + extra, c_tp
+        yield math.ceil(extra), math.ceil(c_fp), 0
+        yield c_fp, c_fp + extra, c_fp
+
+
+cost_threshold = Function(
+    "cost-threshold",
+    points=2,
+    reference=where_choices_tie,
+    visible=[(1, 4, 0), (2, 9, 4), (6, 5, 2), (4, 300, 100)],
+    hidden=three_prices,
+)
+
+
+@cost_threshold.mistake(
+    "Finds are still free",
+    "You haven't used `c_tp`. A flag now costs something whichever way the truth falls.",
+)
+def _(c_fp: float, c_fn: float, c_tp: float) -> Any:
+    return c_fp / (c_fp + c_fn)
+
+
+@cost_threshold.mistake(
+    "The ratio inverted",
+    "That is 1 − t*. As a miss gets dearer, should the threshold rise or fall?",
+)
+def _(c_fp: float, c_fn: float, c_tp: float) -> Any:
+    return (c_fn - c_tp) / (c_fp + c_fn - c_tp)
+
+
+@cost_threshold.mistake(
+    "C_FP/C_FN",
+    "You have the odds at the tie. A flag is a false alarm only with probability 1 − p.",
+)
+def _(c_fp: float, c_fn: float, c_tp: float) -> Any:
+    return c_fp / (c_fn - c_tp)
+
+
+@cost_threshold.mistake(
+    "The price of a find has the wrong sign",
+    "In your formula, dearer finds make the bank flag more. Check the signs as you collect terms.",
+)
+def _(c_fp: float, c_fn: float, c_tp: float) -> Any:
+    return c_fp / (c_fp + c_fn + c_tp)
+
+
+@cost_threshold.mistake(
+    "Every flag charged as a find",
+    "You charge `c_tp` for every flag. It is due only when the example is positive.",
+)
+def _(c_fp: float, c_fn: float, c_tp: float) -> Any:
+    return (c_fp + c_tp) / (c_fp + c_fn)
+
+
+@cost_threshold.also_right
+def _(alarm: float, miss: float, find: float) -> Any:
+    return 1 / (1 + (miss - find) / alarm)
+
+
+def exact_point(y_true: Any, probs: Any, low: float, high: float) -> tuple[float, float]:
+    inside = [(Fraction(p), Fraction(int(y))) for y, p in zip(y_true, probs) if low < p <= high]
+    if not inside:
+        return math.nan, math.nan
+    return float(mean(p for p, _ in inside)), float(mean(y for _, y in inside))
+
+
+def binned_scores(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
+    for size, share in [(8, 0.5), (14, 0.3), (40, 0.6), (100, 0.2), (500, 0.4)]:
+        truth, probs = scored_examples(rng, size, share)
+        levels = np.unique(probs).tolist()
+        yield truth, probs, levels[0], levels[-2]
+        yield truth.tolist(), probs.tolist(), 0.4, 1.0
+    yield [0, 1, 1, 0], [0.0, 1.0, 0.25, 0.1], 0.0, 0.25
+    yield [0, 1, 0, 1], [0.0, 1.0, 0.85, 0.9], 0.8, 1.0
+    yield np.array([0, 1, 1]), np.array([0.2, 0.3, 0.9]), 0.3, 0.6
+
+
+reliability_point = Function(
+    "reliability-point",
+    points=2,
+    reference=exact_point,
+    visible=[
+        ([0, 1, 0], [0.2, 0.7, 0.9], 0.5, 1.0),
+        ([1, 0, 0, 1], [0.1, 0.15, 0.4, 0.8], 0.0, 0.5),
+        (np.array([0, 1, 1, 0, 1]), np.array([0.2, 0.25, 0.4, 0.35, 0.9]), 0.2, 0.4),
+        ([0, 1], [0.1, 0.9], 0.4, 0.6),
+    ],
+    hidden=binned_scores,
+    edge=Edge(
+        "an empty bin, where both results are `nan`",
+        lambda y_true, probs, low, high: not any(low < p <= high for p in probs),
+    ),
+)
+
+
+def in_bin(values: Any, probs: Any, low: float, high: float) -> Any:
+    return np.array([value for value, p in zip(values, probs) if low < p <= high])
+
+
+@reliability_point.mistake(
+    "The two results swapped", "The numbers are right. What the model said comes first."
+)
+def _(y_true: Any, probs: Any, low: float, high: float) -> Any:
+    return in_bin(y_true, probs, low, high).mean(), in_bin(probs, probs, low, high).mean()
+
+
+@reliability_point.mistake(
+    "The bin's middle for its mean",
+    "You give the middle of the bin. The probabilities in it may crowd towards one end.",
+)
+def _(y_true: Any, probs: Any, low: float, high: float) -> Any:
+    return (low + high) / 2, in_bin(y_true, probs, low, high).mean()
+
+
+@reliability_point.mistake(
+    "The wrong edge included",
+    "Some probabilities sit exactly on an edge. Which of its two edges does a bin own?",
+)
+def _(y_true: Any, probs: Any, low: float, high: float) -> Any:
+    edges = low - 1e-9, high - 1e-9
+    return in_bin(probs, probs, *edges).mean(), in_bin(y_true, probs, *edges).mean()
+
+
+@reliability_point.mistake(
+    "Both edges included",
+    "A probability on an edge would land in two bins. Which of its edges does a bin own?",
+)
+def _(y_true: Any, probs: Any, low: float, high: float) -> Any:
+    edges = low - 1e-9, high
+    return in_bin(probs, probs, *edges).mean(), in_bin(y_true, probs, *edges).mean()
+
+
+@reliability_point.mistake(
+    "A share of all the examples",
+    "You divide the bin's positives by all the examples. The share is of those in the bin.",
+)
+def _(y_true: Any, probs: Any, low: float, high: float) -> Any:
+    positives = in_bin(y_true, probs, low, high).sum()
+    return in_bin(probs, probs, low, high).mean(), positives / len(y_true)
+
+
+@reliability_point.mistake(
+    "Compares a whole list with a number",
+    "It works on arrays only. `np.asarray` turns a list into an array.",
+)
+def _(y_true: Any, probs: Any, low: float, high: float) -> Any:
+    inside = (probs > low) & (probs <= high)
+    return probs[inside].mean(), y_true[inside].mean()
+
+
+@reliability_point.mistake(
+    "0/0 crashes", "No example falls in this bin. Test for that before you divide."
+)
+def _(y_true: Any, probs: Any, low: float, high: float) -> Any:
+    columns = [in_bin(values, probs, low, high).tolist() for values in (probs, y_true)]
+    return [sum(column) / len(column) for column in columns]
+
+
+@reliability_point.also_right
+def _(y_true: Any, probs: Any, low: float, high: float) -> Any:
+    inside = np.digitize(probs, [low, high], right=True) == 1
+    return np.array([probs, y_true]) @ inside / inside.sum()
+
+
+def forecasts(rng: np.random.Generator) -> Iterator[tuple[Any, Any]]:
+    for size, share in [(3, 0.5), (7, 0.3), (20, 0.8), (60, 0.1), (1000, 0.05)]:
+        truth = random_labels(rng, size, share)
+        yield truth, rng.random(size)
+        yield truth.tolist(), (rng.random(size) ** 3).tolist()
+    yield [0, 0, 0], [0.0, 0.35, 1.0]
+    yield [1], [0.15]
+
+
+brier = Function(
+    "brier",
+    points=2,
+    reference=lambda y_true, probs: brier_score_loss(y_true, probs, labels=[0, 1]),
+    visible=[
+        ([1, 0], [0.8, 0.4]),
+        ([0, 0, 1], [0.1, 0.9, 0.6]),
+        (np.array([1, 0, 1, 1]), np.array([1.0, 0.25, 0.3, 0.95])),
+    ],
+    hidden=forecasts,
+)
+
+
+@brier.mistake("The gaps are not squared", "You average the sides of the squares, not their areas.")
+def _(y_true: Any, probs: Any) -> Any:
+    return np.mean(np.abs(np.subtract(probs, y_true)))
+
+
+@brier.mistake(
+    "The total for the mean", "That is the total, which grows with the size of the data."
+)
+def _(y_true: Any, probs: Any) -> Any:
+    return np.sum(np.subtract(probs, y_true) ** 2)
+
+
+@brier.mistake(
+    "Squares after averaging",
+    "You average first, so a guess that is too high cancels one that is too low.",
+)
+def _(y_true: Any, probs: Any) -> Any:
+    return np.mean(np.subtract(probs, y_true)) ** 2
+
+
+@brier.mistake(
+    "Scores the answers, not the probabilities",
+    "That is the error rate at 0.5. The Brier score needs no threshold.",
+)
+def _(y_true: Any, probs: Any) -> Any:
+    return np.mean((np.asarray(probs) >= 0.5) != y_true)
+
+
+@brier.mistake(
+    "Subtracts plain lists",
+    "Python can't subtract one list from another. `np.asarray` turns a list into an array.",
+)
+def _(y_true: Any, probs: Any) -> Any:
+    return np.mean((probs - y_true) ** 2)
+
+
+@brier.also_right
+def _(y_true: Any, probs: Any) -> Any:
+    return sum((1 - p) ** 2 if y else p**2 for y, p in zip(y_true, probs)) / len(probs)
+
+
+def exact_correction(p: float, old: float, new: float) -> float:
+    """Reweights each class by how much commoner it has become, with no odds on the way."""
+    positives = Fraction(p) * Fraction(new) / Fraction(old)
+    negatives = (1 - Fraction(p)) * (1 - Fraction(new)) / (1 - Fraction(old))
+    return float(positives / (positives + negatives))
+
+
+def prevalence_changes(rng: np.random.Generator) -> list[tuple[float, ...]]:
+    ordinary = [tuple(shares) for shares in rng.uniform(0.01, 0.99, (12, 3)).tolist()]
+    extreme = [(0.999, 0.5, 0.001), (0.002, 0.01, 0.6), (0.37, 0.15, 0.15), (0.3, 0.3, 0.04)]
+    return [*ordinary, *extreme, (0, 0.4, 0.7), (1, 0.25, 0.03)]
+
+
+correct_prevalence = Function(
+    "correct-prevalence",
+    points=3,
+    reference=exact_correction,
+    visible=[
+        (0.9, 0.5, 0.01),
+        (0.5, 0.2, 0.4),
+        (0.3, 0.1, 0.05),
+        (0.0, 0.5, 0.1),
+        (1.0, 0.5, 0.1),
+    ],
+    hidden=prevalence_changes,
+    edge=Edge("`p` of 0 or 1, which stays as it is", lambda p, old, new: p in (0, 1)),
+)
+
+
+def odds(p: float) -> float:
+    return p / (1 - p)
+
+
+@correct_prevalence.mistake(
+    "Scales the probability, not the odds",
+    "You scale `p` itself, which could take it past 1. It is the odds that get scaled.",
+)
+def _(p: float, old: float, new: float) -> Any:
+    return p * new / old
+
+
+@correct_prevalence.mistake(
+    "The odds for the probability", "Those are the new odds. Turn them back into a probability."
+)
+def _(p: float, old: float, new: float) -> Any:
+    return odds(p) * odds(new) / odds(old)
+
+
+@correct_prevalence.mistake(
+    "The prevalences swapped",
+    "Your correction goes the wrong way. When positives get rarer, should `p` rise or fall?",
+)
+def _(p: float, old: float, new: float) -> Any:
+    return p / (p + (1 - p) * odds(new) / odds(old))
+
+
+@correct_prevalence.mistake(
+    "Assumes that the old classes were balanced",
+    "You haven't used `old`. The lesson's example could leave it out only because its odds were 1.",
+)
+def _(p: float, old: float, new: float) -> Any:
+    return p / (p + (1 - p) / odds(new))
+
+
+@correct_prevalence.mistake(
+    "The prevalences in place of their odds",
+    "You scale by the ratio of the prevalences. The share of negatives has changed as well.",
+)
+def _(p: float, old: float, new: float) -> Any:
+    return p / (p + (1 - p) * old / new)
+
+
+@correct_prevalence.mistake(
+    "Certainty divides by zero",
+    "A probability of 1 has infinite odds. Deal with it before you divide.",
+)
+def _(p: float, old: float, new: float) -> Any:
+    corrected = odds(p) * odds(new) / odds(old)
+    return corrected / (1 + corrected)
+
+
+@correct_prevalence.also_right
+def _(p: float, old: float, new: float) -> Any:
+    log_odds = np.log(p) - np.log1p(-p) + np.log(odds(new) / odds(old))
+    return 1 / (1 + np.exp(-log_odds))
