@@ -1,0 +1,187 @@
+"""Explorers for many classes: three averages of F1, and the images behind a matrix's cells."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from sklearn.metrics import confusion_matrix, f1_score
+
+from course.explorers.explorer import Explorer, Slider
+from course.explorers.panels import F1, PRECISION, RECALL, in_words, matrix_panel, ratios_panel
+from course.explorers.scene import HEIGHT, WIDTH, Bitmap, Box, Panel, Shape, Text, View
+from course.figures.multiclass import outcome_of
+from course.figures.parts import count
+from course.figures.style import ACCENT, ACCENT_TINT, INK, MUTED, NEGATIVE_TINT, RULE, WASH
+
+AVERAGES = ("macro", "weighted", "micro")
+COPIES = (1, 2, 5, 10)
+DIGITS = range(10)
+WHOLE_CLASS = "whole class"
+RATIOS = (PRECISION, RECALL, F1)
+DARKEST_INK = 16  # in scikit-learn's digits
+
+
+def averages_explorer(truth: np.ndarray, answers: np.ndarray, names: Sequence[str]) -> Explorer:
+    """Change how many of the rarest class are found, and how large the commonest class is.
+
+    The model must miss at least one of the rarest class: further misses copy those.
+    """
+    sizes = np.bincount(truth)
+    rare, common = int(sizes.argmin()), int(sizes.argmax())
+    misses = np.sort(answers[(truth == rare) & (answers != rare)])[::-1]
+
+    def view(found: int, copies: int) -> View:
+        changed = answers.copy()
+        changed[truth == rare] = [*[rare] * found, *np.resize(misses, sizes[rare] - found)]
+        weights = np.where(truth == common, copies, 1)
+        matrix = confusion_matrix(truth, changed, sample_weight=weights)
+        each, *means = (
+            f1_score(truth, changed, average=average, sample_weight=weights)
+            for average in (None, *AVERAGES)
+        )
+        scores = dict(zip([*names, *AVERAGES], [*each, *means], strict=True))
+        listed = ", ".join(f"{name} {score:.3f}" for name, score in scores.items())
+        return View(
+            [_named_matrix_panel(matrix, names), _scores_panel(scores)],
+            f"With {found} of {sizes[rare]} {names[rare]} found, and {sizes[common] * copies} "
+            f"{names[common]}, F1 is: {listed}.",
+        )
+
+    found_now = int(sizes[rare]) - len(misses)
+    return Explorer(
+        view,
+        Slider(f"{names[rare].title()} found", range(sizes[rare] + 1), found_now),
+        Slider(f"{names[common].title()} tested", COPIES, 1, lambda n: str(n * sizes[common])),
+    )
+
+
+def digits_explorer(
+    images: np.ndarray, truth: np.ndarray, answers: np.ndarray, start: tuple[int, int] = (8, 1)
+) -> Explorer:
+    """Choose a true digit, then one cell of its row or the whole class, and see the images."""
+    matrix = confusion_matrix(truth, answers, labels=DIGITS)
+    counts = [count(truth == digit, answers == digit) for digit in DIGITS]
+    greys = 255 - 255 * images.reshape(-1, 8, 8) / DARKEST_INK
+
+    def view(digit: int, called: int | str) -> View:
+        if isinstance(called, str):
+            gallery = _mistakes_panel(greys, truth, answers, digit)
+            summary = f"The whole class {digit}, with its misses and its false alarms."
+        else:
+            in_cell = greys[(truth == digit) & (answers == called)]
+            gallery = _cell_panel(in_cell, f"Truly {digit}, called {called}")
+            summary = f"Truly {digit}, called {called}: {len(in_cell)} of {matrix[digit].sum()}."
+        panels = [
+            _digit_matrix_panel(matrix, digit, called),
+            gallery,
+            matrix_panel(counts[digit], str(digit), f"not {digit}"),
+            ratios_panel(counts[digit], RATIOS),
+        ]
+        against = f"{digit} against the rest: {in_words(counts[digit], RATIOS)}"
+        return View(panels, f"{summary} {against}")
+
+    return Explorer(
+        view, Slider("Truly", DIGITS, start[0]), Slider("Called", [WHOLE_CLASS, *DIGITS], start[1])
+    )
+
+
+def _named_matrix_panel(matrix: np.ndarray, names: Sequence[str]) -> Panel:
+    left, top, width, height = 70, 52, 258 / len(names), 186 / len(names)
+    shapes: list[Shape] = []
+    for index, name in enumerate(names):
+        y = top + (index + 0.5) * height
+        shapes += [
+            Text(left + (index + 0.5) * width, top - 9, f"says {name}", "center", 11, MUTED),
+            Text(left - 8, y - 4, "truly", "right", 11, MUTED),
+            Text(left - 8, y + 10, name, "right", 11, MUTED),
+        ]
+    for (row, column), number in np.ndenumerate(matrix):
+        x, y = left + column * width, top + row * height
+        shapes += [
+            Box(x, y, width - 4, height - 4, ACCENT_TINT if row == column else WASH),
+            Text(x + width / 2 - 2, y + height / 2 + 4, str(number), "center", 18, bold=True),
+        ]
+    return Panel("The matrix", shapes)
+
+
+def _scores_panel(scores: dict[str, float]) -> Panel:
+    left, width, step = 90, 185, 180 / len(scores)
+    shapes: list[Shape] = []
+    for index, (name, score) in enumerate(scores.items()):
+        is_average = name in AVERAGES
+        y = 44 + index * step + 18 * is_average
+        shapes += [
+            Text(left - 8, y + 13, name, "right", bold=is_average),
+            Box(left, y, width, 17, WASH),
+            Box(left, y, width * score, 17, ACCENT if is_average else MUTED),
+            Text(left + width + 8, y + 13, f"{score:.3f}", bold=is_average),
+        ]
+    return Panel("F1 by class, and on average", shapes)
+
+
+def _digit_matrix_panel(matrix: np.ndarray, digit: int, called: int | str) -> Panel:
+    """The cells are coloured as `digit` sees them, and the choice is ringed."""
+    left, top, width, height = 48, 44, 27, 19
+    shapes: list[Shape] = [
+        Text(WIDTH / 2, HEIGHT - 3, "truth in rows, answers in columns", "center", 11, MUTED),
+        Box(left, top, 10 * width, 10 * height, NEGATIVE_TINT),
+    ]
+    for index in DIGITS:
+        shapes += [
+            Text(left + (index + 0.5) * width, top - 6, str(index), "center", 11, MUTED),
+            Text(left - 8, top + index * height + 14, str(index), "right", 11, MUTED),
+        ]
+    for (row, column), number in np.ndenumerate(matrix):
+        x, y = left + column * width, top + row * height
+        if digit in (row, column):
+            shapes.append(Box(x, y, width, height, outcome_of(row, column, digit).fill))
+        if number:
+            shapes.append(Text(x + width / 2, y + 14, str(number), "center", bold=row != column))
+    x, y = left + digit * width, top + digit * height
+    if isinstance(called, str):
+        shapes += [
+            Box(left, y, 10 * width, height, edge=INK),
+            Box(x, top, width, 10 * height, edge=INK),
+        ]
+    else:
+        shapes.append(Box(left + called * width, y, width, height, edge=INK))
+    return Panel("All ten digits", shapes)
+
+
+def _cell_panel(greys: np.ndarray, title: str) -> Panel:
+    per_line, size, most = 3, 88, 6
+    shapes: list[Shape] = []
+    for index, image in enumerate(greys[:most]):
+        line, place = divmod(index, per_line)
+        shapes += _framed(28 + place * (size + 10), 40 + line * (size + 10), size, image)
+    if len(greys) > most:
+        note = f"the first {most} of {len(greys)}"
+        shapes.append(Text(WIDTH / 2, HEIGHT - 5, note, "center", 11, MUTED))
+    if not len(greys):
+        shapes.append(Text(WIDTH / 2, HEIGHT / 2, "This cell is empty.", "center", colour=MUTED))
+    return Panel(title, shapes)
+
+
+def _mistakes_panel(greys: np.ndarray, truth: np.ndarray, answers: np.ndarray, digit: int) -> Panel:
+    size, most = 40, 7
+    wrong = truth != answers
+    lines = [
+        ("Misses", "what each was called", wrong & (truth == digit), answers),
+        ("False alarms", "what each truly is", wrong & (answers == digit), truth),
+    ]
+    shapes: list[Shape] = []
+    for line, (name, caption, chosen, labels) in enumerate(lines):
+        y, (indices,) = 54 + 100 * line, np.nonzero(chosen)
+        heading = f"{name}: {len(indices)}, and {caption}" if len(indices) else f"{name}: none"
+        shapes.append(Text(12, y, heading))
+        for place, index in enumerate(indices[:most]):
+            x = 12 + place * (size + 6)
+            shapes += _framed(x, y + 10, size, greys[index])
+            shapes.append(
+                Text(x + size / 2, y + size + 26, str(labels[index]), "center", bold=True)
+            )
+    return Panel(f"Mistakes about {digit}", shapes)
+
+
+def _framed(x: float, y: float, size: float, greys: np.ndarray) -> Iterator[Shape]:
+    yield Bitmap(x, y, size, greys)
+    yield Box(x, y, size, size, edge=RULE)

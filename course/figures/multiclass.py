@@ -1,0 +1,201 @@
+"""Figures for the lesson on many classes. Labels run from 0, and `names` says what they mean."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from scipy.stats.contingency import expected_freq
+from sklearn.metrics import confusion_matrix, f1_score
+
+from course.figures.parts import OUTCOMES, Outcome, count
+from course.figures.style import (
+    ACCENT,
+    ACCENT_TINT,
+    GREEN,
+    INK,
+    MUTED,
+    NEGATIVE,
+    PAPER,
+    POSITIVE,
+    WASH,
+    canvas,
+    picture,
+)
+
+COLOURS, MARKERS = (NEGATIVE, GREEN, POSITIVE), ("o", "s", "^")
+MARKS_PER_LINE = 16
+
+
+def outcome_of(row: int, column: int, positive: int) -> Outcome:
+    """What a cell counts as, when one class is positive and the rest are negative."""
+    return next(o for o in OUTCOMES if (o.truth, o.answer) == (row == positive, column == positive))
+
+
+@picture
+def sorted_examples(
+    truth: np.ndarray, answers: np.ndarray, names: Sequence[str]
+) -> tuple[Figure, str]:
+    """Three classes, with one mark for each example."""
+    matrix = confusion_matrix(truth, answers)
+    figure = canvas(7.2, 3.7)
+    ax = figure.subplots()
+    _draw_grid(ax, names, np.eye(len(names), dtype=bool))
+    for (row, column), number in np.ndenumerate(matrix):
+        line, place = np.divmod(np.arange(number), MARKS_PER_LINE)
+        x, y = column + 0.08 + 0.056 * place, row + 0.38 + 0.122 * line
+        fill = COLOURS[row] if row == column else PAPER
+        ax.scatter(x, y, 34, fill, marker=MARKERS[row], edgecolors=COLOURS[row], lw=1.2)
+        ax.text(column + 0.06, row + 0.25, str(number), size=13, weight="bold")
+    return figure, (
+        f"{len(truth)} examples sorted into a table, with the truth in rows and the answers in "
+        f"columns. {_rows_in_words(matrix, names, 'd')}"
+    )
+
+
+@picture
+def folded_matrix(
+    truth: np.ndarray, answers: np.ndarray, names: Sequence[str], positive: int
+) -> tuple[Figure, str]:
+    matrix, name = confusion_matrix(truth, answers), names[positive]
+    counts = count(truth == positive, answers == positive)
+    figure = canvas(7.2, 2.9)
+    whole, folded = figure.subplots(1, 2, width_ratios=[3, 2.3])
+    _draw_grid(whole, names, np.zeros(matrix.shape, dtype=bool))
+    for (row, column), number in np.ndenumerate(matrix):
+        _draw_outcome(whole, row, column, outcome_of(row, column, positive), number)
+    _draw_grid(folded, [name, "other"], np.zeros((2, 2), dtype=bool))
+    for outcome, number in zip(OUTCOMES, counts, strict=True):
+        _draw_outcome(folded, outcome.row, outcome.column, outcome, number)
+    whole.set_title(f"Every cell, as the {name} sees it")
+    folded.set_title("Like cells added up")
+    return figure, (
+        f"The matrix with {name} as the positive class. Its diagonal cell is TP, {counts.tp}. The "
+        f"rest of its row is FN, {counts.fn}. The rest of its column is FP, {counts.fp}. All "
+        f"other cells are TN, {counts.tn}."
+    )
+
+
+@picture
+def two_normalisations(
+    truth: np.ndarray, answers: np.ndarray, names: Sequence[str]
+) -> tuple[Figure, str]:
+    figure = canvas(7.2, 3.0)
+    titles = {"true": "Each row adds up to 1", "pred": "Each column adds up to 1"}
+    alt = []
+    for ax, (normalize, title) in zip(figure.subplots(1, 2), titles.items(), strict=True):
+        shares = confusion_matrix(truth, answers, normalize=normalize)
+        _draw_numbers(ax, shares, names, ".2f")
+        for index in range(len(names)):
+            along_row = ((0.04, index + 0.07), len(names) - 0.08, 0.86)
+            down_column = ((index + 0.06, 0.04), 0.88, len(names) - 0.08)
+            ring = along_row if normalize == "true" else down_column
+            ax.add_patch(Rectangle(*ring, fill=False, edgecolor=ACCENT, lw=1.4))
+        ax.set_title(title)
+        alt.append(f"{title}. {_rows_in_words(shares, names, '.2f')}")
+    return figure, " ".join(alt)
+
+
+@picture
+def classes_by_weight(
+    truth: np.ndarray, answers: np.ndarray, names: Sequence[str]
+) -> tuple[Figure, str]:
+    """Three classes' F1s as bars, each as wide as its weight in the average."""
+    scores = f1_score(truth, answers, average=None)
+    widths = {"macro": np.full(len(names), 1 / len(names)), "weighted": np.bincount(truth)}
+    votes = {"macro": "a vote per class", "weighted": "a vote per example"}
+    figure = canvas(7.2, 3.3)
+    for ax, (average, sizes) in zip(
+        figure.subplots(1, 2, sharey=True), widths.items(), strict=True
+    ):
+        edges = np.cumsum([0, *sizes]) / sizes.sum()
+        bars = ax.bar(edges[:-1], scores, np.diff(edges), align="edge", color=COLOURS, ec=PAPER)
+        for bar, name, score in zip(bars, names, scores, strict=True):
+            place, text = (bar.get_center()[0], 0.06), f"{name} {score:.2f}"
+            ax.text(*place, text, rotation=90, ha="center", color=PAPER, size=9, weight="bold")
+        mean = f1_score(truth, answers, average=average)
+        ax.axhline(mean, color=INK, ls="--", lw=1.4)
+        ax.text(1, mean + 0.02, f"{mean:.3f}", ha="right", weight="bold")
+        ax.set(title=f"{average.title()}: {votes[average]}", xlabel="share of the votes")
+        ax.set(xlim=(0, 1), ylim=(0, 1))
+    figure.axes[0].set_ylabel("the class's F1")
+    listed = ", ".join(f"{name} {score:.2f}" for name, score in zip(names, scores, strict=True))
+    return figure, (
+        f"Each class's F1 as a bar: {listed}. In the macro average the bars are equally wide. "
+        "In the weighted average the commonest class fills most of the width."
+    )
+
+
+@picture
+def model_and_shuffle(
+    truth: np.ndarray, answers: np.ndarray, names: Sequence[str]
+) -> tuple[Figure, str]:
+    matrix = confusion_matrix(truth, answers)
+    shuffled = expected_freq(matrix)
+    figure = canvas(7.2, 3.0)
+    left, right = figure.subplots(1, 2)
+    _draw_numbers(left, matrix, names, "d")
+    _draw_numbers(right, shuffled, names, ".2f")
+    left.set_title(f"The model: {matrix.trace()} right")
+    right.set_title(f"Shuffled: {shuffled.trace():.2f} right")
+    return figure, (
+        f"The model's matrix, with {matrix.trace()} on its diagonal, beside the average matrix "
+        f"when its answers are shuffled, with {shuffled.trace():.2f}. "
+        + _rows_in_words(shuffled, names, ".2f")
+    )
+
+
+@picture
+def across_splits(
+    matrices: Sequence[np.ndarray], cells: Sequence[tuple[int, int]]
+) -> tuple[Figure, str]:
+    """The count in each (truth, answer) cell, split by split."""
+    series = {
+        f"{row} called {column}": [int(matrix[row, column]) for matrix in matrices]
+        for row, column in cells
+    }
+    figure = canvas(7.2, 2.5)
+    axes = figure.subplots(1, len(cells), sharey=True, squeeze=False)[0]
+    for ax, (title, numbers) in zip(axes, series.items(), strict=True):
+        ax.bar_label(ax.bar(range(len(numbers)), numbers, color=ACCENT), padding=2)
+        ax.set(title=title, xlabel="the split's seed", xticks=range(len(numbers)), yticks=[])
+        ax.margins(y=0.15)
+        ax.spines["left"].set_visible(False)
+    axes[0].set_ylabel("images")
+    listed = " ".join(f"{title}: {', '.join(map(str, n))}." for title, n in series.items())
+    return figure, f"Bar charts of how often each confusion occurs in each split. {listed}"
+
+
+def _draw_grid(ax: Axes, names: Sequence[str], lit: np.ndarray) -> None:
+    """An empty matrix. Cell (row, column) is the unit square at x = column, y = row."""
+    for (row, column), is_lit in np.ndenumerate(lit):
+        fill = ACCENT_TINT if is_lit else WASH
+        ax.add_patch(Rectangle((column, row), 1, 1, facecolor=fill, edgecolor=PAPER, lw=3))
+    middles = np.arange(len(names)) + 0.5
+    ax.set(xlim=(0, len(names)), ylim=(len(names), 0))
+    ax.set_xticks(middles, [f"says {name}" for name in names], color=INK)
+    ax.set_yticks(middles, [f"truly\n{name}" for name in names], color=INK)
+    ax.xaxis.tick_top()
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+
+def _draw_numbers(ax: Axes, matrix: np.ndarray, names: Sequence[str], spec: str) -> None:
+    _draw_grid(ax, names, np.eye(len(names), dtype=bool))
+    for (row, column), number in np.ndenumerate(matrix):
+        text, weight = format(number, spec), "bold" if row == column else "normal"
+        ax.text(column + 0.5, row + 0.5, text, ha="center", va="center", size=13, weight=weight)
+
+
+def _draw_outcome(ax: Axes, row: int, column: int, outcome: Outcome, number: int) -> None:
+    ax.add_patch(Rectangle((column, row), 1, 1, facecolor=outcome.fill, edgecolor=PAPER, lw=3))
+    ax.text(column + 0.5, row + 0.28, outcome.short, ha="center", va="center", color=MUTED)
+    ax.text(column + 0.5, row + 0.65, str(number), ha="center", va="center", size=15, weight="bold")
+
+
+def _rows_in_words(matrix: np.ndarray, names: Sequence[str], spec: str) -> str:
+    return " ".join(
+        f"Truly {name}: {', '.join(format(number, spec) for number in row)}."
+        for name, row in zip(names, matrix, strict=True)
+    )

@@ -1,0 +1,618 @@
+"""Many classes."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import (
+    confusion_matrix,
+    f1_score,
+    matthews_corrcoef,
+    multilabel_confusion_matrix,
+)
+
+from course.checking.exercises import Edge, Function, Values
+
+TWO = np.array([[3, 1], [2, 6]])
+THREE = np.array([[5, 1, 0], [2, 3, 4], [1, 0, 2]])
+FOUR = np.array([[20, 2, 1, 0], [6, 7, 0, 3], [0, 4, 2, 0], [5, 0, 1, 9]])
+
+
+def scored(metric: Callable[..., Any], matrix: np.ndarray, **options: Any) -> Any:
+    """A scikit-learn metric of a matrix: one example in each cell, weighted by its count."""
+    truth, answers = np.indices(matrix.shape).reshape(2, -1)
+    return metric(truth, answers, sample_weight=matrix.ravel(), **options)
+
+
+def random_matrix(rng: np.random.Generator, classes: int, most: int) -> np.ndarray:
+    """Classes of unequal size, each with at least one find, and at least one mistake."""
+    sizes = most * rng.uniform(0.2, 1, (classes, 1)) ** 2
+    shares = rng.random((classes, classes)) ** 3 + np.diag(rng.random(classes))
+    matrix = (sizes * shares).astype(np.int64) + np.eye(classes, dtype=np.int64)
+    matrix[tuple(rng.choice(classes, 2, replace=False))] += 1
+    return matrix
+
+
+def random_matrices(rng: np.random.Generator) -> list[np.ndarray]:
+    """From 2 classes to 15, with fewer than 50,000 examples."""
+    shapes = [(2, 9), (2, 900), (3, 9), (3, 40), (3, 2000), (4, 20), (5, 60), (7, 300), (15, 80)]
+    return [random_matrix(rng, classes, most) for classes, most in [*shapes, (10, 50)]]
+
+
+def with_gaps(rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Matrices in which one class has an empty row, an empty column, both, or just no finds."""
+    for classes in (3, 6):
+        gap = int(rng.integers(classes))
+        for rows, columns in [([gap], []), ([], [gap]), ([gap], [gap]), ([], [])]:
+            matrix = random_matrix(rng, classes, 30) + 1
+            matrix[rows, :] = matrix[:, columns] = matrix[gap, gap] = 0
+            yield matrix
+
+
+def label_pairs(rng: np.random.Generator) -> Iterator[tuple[Any, Any, int]]:
+    for size, classes in [(6, 2), (9, 3), (25, 4), (80, 7), (500, 12)]:
+        truth, answers = rng.integers(classes, size=(2, size))
+        truth[:classes], answers[-classes:] = rng.permutation(classes), rng.permutation(classes)
+        yield truth, answers, classes
+        yield answers.tolist(), truth.tolist(), classes
+        if size < 100:
+            yield truth, answers, classes + 2
+            yield (truth + 1).tolist(), [1] * size, classes + 1
+
+
+class_matrix = Function(
+    "class-matrix",
+    points=3,
+    reference=lambda t, p, k: confusion_matrix(t, p, labels=range(k)),
+    visible=[
+        ([0, 0, 1], [0, 1, 1], 2),
+        ([0, 1, 2, 2, 2], [1, 2, 0, 0, 2], 3),
+        (np.array([2, 0, 1, 1, 0, 0]), np.array([2, 0, 0, 1, 0, 0]), 3),
+        ([0, 2, 2], [0, 0, 2], 3),
+        ([0, 1, 1], [0, 1, 0], 3),
+    ],
+    hidden=label_pairs,
+    edge=Edge(
+        "a class that is missing from the truth or from the answers",
+        lambda t, p, k: min(len(set(t)), len(set(p))) < k,
+    ),
+)
+
+
+def tally(y_true: Any, y_pred: Any, classes: Any) -> Any:
+    pairs = Counter(zip(y_true, y_pred))
+    return [[pairs[row, column] for column in classes] for row in classes]
+
+
+@class_matrix.mistake(
+    "Transposed", "Your rows and columns have changed places. Which of them holds the truth?"
+)
+def _(y_true: Any, y_pred: Any, k: int) -> Any:
+    return tally(y_pred, y_true, range(k))
+
+
+@class_matrix.mistake(
+    "Each cell counted at most once",
+    "No cell gets past 1. Each example must add to its cell. Beware: indexing with whole arrays "
+    "and `+= 1` adds only once, however often a pair is repeated.",
+)
+def _(y_true: Any, y_pred: Any, k: int) -> Any:
+    matrix = np.zeros((k, k), dtype=int)
+    matrix[y_true, y_pred] += 1
+    return matrix
+
+
+@class_matrix.mistake(
+    "Every row is the same list",
+    "All your rows are alike. Multiplying a list of lists repeats one row; it doesn't copy it.",
+)
+def _(y_true: Any, y_pred: Any, k: int) -> Any:
+    matrix = [[0] * k] * k
+    for t, p in zip(y_true, y_pred):
+        matrix[t][p] += 1
+    return matrix
+
+
+@class_matrix.mistake(
+    "Returns inside the loop", "Only the first example is counted. Is your `return` in the loop?"
+)
+def _(y_true: Any, y_pred: Any, k: int) -> Any:
+    return tally(y_true[:1], y_pred[:1], range(k))
+
+
+@class_matrix.mistake(
+    "An absent class dropped",
+    "A class that never appears still has its row and its column. Which argument says how many "
+    "classes there are?",
+)
+def _(y_true: Any, y_pred: Any, k: int) -> Any:
+    return tally(y_true, y_pred, sorted({*y_true, *y_pred}))
+
+
+@class_matrix.mistake(
+    "The size taken from the largest label",
+    "The last class may never appear, so the labels can't tell you the size of the matrix.",
+)
+def _(y_true: Any, y_pred: Any, k: int) -> Any:
+    return tally(y_true, y_pred, range(max(*y_true, *y_pred) + 1))
+
+
+@class_matrix.also_right
+def _(y_true: Any, y_pred: Any, k: int) -> Any:
+    return tally(y_true, y_pred, range(k))
+
+
+@class_matrix.also_right
+def _(truth: Any, answers: Any, classes: int) -> Any:
+    return np.eye(classes)[truth].T @ np.eye(classes)[answers]
+
+
+one_against_rest = Function(
+    "one-against-rest",
+    points=2,
+    reference=lambda m, c: tuple(np.flip(scored(multilabel_confusion_matrix, m)[c]).ravel()),
+    visible=[(THREE, 0), (THREE, 1), (TWO, 1), (FOUR, 2)],
+    hidden=lambda rng: [
+        (m, int(rng.integers(len(m)))) for m in [*random_matrices(rng), *with_gaps(rng)]
+    ],
+)
+
+
+@one_against_rest.mistake(
+    "FN and FP swapped",
+    "Your FN and FP look swapped. The examples in row `c` truly belong to the class. When the "
+    "model calls one something else, is that a miss or a false alarm?",
+)
+def _(matrix: Any, c: int) -> Any:
+    tp, row, column = matrix[c, c], matrix[c].sum(), matrix[:, c].sum()
+    return tp, column - tp, row - tp, matrix.sum() - row - column + tp
+
+
+@one_against_rest.mistake(
+    "TN taken as the rest of the diagonal",
+    "Your four counts leave some examples out. A mix-up between two other classes is a mistake, "
+    "but is it a mistake about class `c`?",
+)
+def _(matrix: Any, c: int) -> Any:
+    tp = matrix[c, c]
+    return tp, matrix[c].sum() - tp, matrix[:, c].sum() - tp, matrix.trace() - tp
+
+
+@one_against_rest.mistake(
+    "The finds counted as mistakes too",
+    "Your FN and FP are too big. One cell of the row, and of the column, is not a mistake.",
+)
+def _(matrix: Any, c: int) -> Any:
+    tp, fn, fp = matrix[c, c], matrix[c].sum(), matrix[:, c].sum()
+    return tp, fn, fp, matrix.sum() - tp - fn - fp
+
+
+@one_against_rest.mistake(
+    "The shared cell taken away twice",
+    "Your TN is too small. The row and the column overlap: how often do you take that cell away?",
+)
+def _(matrix: Any, c: int) -> Any:
+    tp, row, column = matrix[c, c], matrix[c].sum(), matrix[:, c].sum()
+    return tp, row - tp, column - tp, matrix.sum() - row - column
+
+
+@one_against_rest.also_right
+def _(matrix: Any, positive: int) -> Any:
+    sides = [np.arange(len(matrix)) == positive, np.arange(len(matrix)) != positive]
+    return [matrix[rows][:, columns].sum() for rows in sides for columns in sides]
+
+
+def exact_row_shares(matrix: np.ndarray) -> list[list[Any]]:
+    rows = matrix.tolist()
+    return [[Fraction(n, sum(row)) if any(row) else math.nan for n in row] for row in rows]
+
+
+normalise_rows = Function(
+    "normalise-rows",
+    points=2,
+    reference=exact_row_shares,
+    visible=[(TWO,), (THREE,), (np.array([[1, 3], [0, 0]]),)],
+    hidden=lambda rng: [(m,) for m in [*random_matrices(rng), *with_gaps(rng)]],
+    edge=Edge("an empty row, which becomes all `nan`", lambda m: not m.sum(axis=1).all()),
+)
+
+
+@normalise_rows.mistake(
+    "Columns in place of rows", "Your columns add up to 1. It is the rows that should."
+)
+def _(matrix: Any) -> Any:
+    return matrix / matrix.sum(axis=0)
+
+
+@normalise_rows.mistake(
+    "Row totals spread across the columns",
+    "The diagonal is right, but your rows don't add up to 1. NumPy lays a flat array of totals "
+    "along each row, so every column gets its own divisor. Look at the shape of your totals.",
+)
+def _(matrix: Any) -> Any:
+    return matrix / matrix.sum(axis=1)
+
+
+@normalise_rows.mistake(
+    "Divides by the grand total", "Your whole matrix adds up to 1. Each row should, by itself."
+)
+def _(matrix: Any) -> Any:
+    return matrix / matrix.sum()
+
+
+@normalise_rows.mistake(
+    "Shares stored in an integer array",
+    "The fractions are gone. An array of integers drops them, and so does `//`.",
+)
+def _(matrix: Any) -> Any:
+    shares = matrix.copy()
+    for index, row in enumerate(matrix):
+        shares[index] = row / max(row.sum(), 1)
+    return shares
+
+
+@normalise_rows.mistake(
+    "0/0 taken as 0",
+    "A 0 on the diagonal says that the model missed the whole class. This class has no examples, "
+    "so we can't say.",
+)
+def _(matrix: Any) -> Any:
+    return matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1)
+
+
+@normalise_rows.also_right
+def _(matrix: Any) -> Any:
+    return [row / sum(row) if any(row) else [math.nan] * len(row) for row in matrix]
+
+
+three_averages = Values(
+    "three-averages",
+    points=3,
+    answers={"macro_precision": 0.59, "weighted_precision": 0.667, "micro_precision": 0.69},
+)
+three_averages.mistake(
+    "macro_precision",
+    (54 / 60 + 13 / 30 + 2 / 10) / 3,
+    "Rows in place of columns",
+    "That is the macro recall. Precision asks how far to trust an answer: a row or a column?",
+)
+three_averages.mistake(
+    "macro_precision",
+    0.667,
+    "Weighted for macro",
+    "The big classes have more say in that. In a macro average every class has the same.",
+)
+three_averages.mistake(
+    "weighted_precision",
+    0.69,
+    "Weights from the columns",
+    "Check both parts. Each precision comes from a column, but its weight is the number of "
+    "messages that truly belong to the class.",
+)
+three_averages.mistake(
+    "weighted_precision",
+    0.667 / 3,
+    "Divides by the number of classes too",
+    "Your weights already add up to 1, so there is nothing left to divide by.",
+)
+three_averages.mistake(
+    "micro_precision",
+    0.59,
+    "Macro for micro",
+    "You divided first and averaged afterwards. A micro average adds up the counts first.",
+)
+three_averages.mistake(
+    "micro_precision",
+    69 / 131,
+    "Each mistake counted twice",
+    "You have both the misses and the false alarms below the line. Precision needs one of them.",
+)
+
+
+def exact_weighted_average(scores: Any, matrix: np.ndarray) -> Fraction:
+    """Every example carries the score of its true class."""
+    carried = [Fraction(scores[row]) * int(number) for (row, _), number in np.ndenumerate(matrix)]
+    return sum(carried, Fraction(0)) / int(matrix.sum())
+
+
+def scores_and_matrices(rng: np.random.Generator) -> Iterator[tuple[Any, np.ndarray]]:
+    for index, matrix in enumerate([*random_matrices(rng), *with_gaps(rng)]):
+        scores = rng.random(len(matrix))
+        yield scores.tolist() if index % 2 else scores, matrix
+
+
+weighted_average = Function(
+    "weighted-average",
+    points=1,
+    reference=exact_weighted_average,
+    visible=[([0.25, 1.0], TWO), ([0.9, 0.5, 0.2], THREE), (np.array([0.8, 0.6, 0.1, 0.7]), FOUR)],
+    hidden=scores_and_matrices,
+)
+
+
+@weighted_average.mistake(
+    "Weights from the columns",
+    "You weight each class by how often the model names it. Support is counted from the truth.",
+)
+def _(scores: Any, matrix: Any) -> Any:
+    return np.average(scores, weights=matrix.sum(axis=0))
+
+
+@weighted_average.mistake(
+    "Macro for weighted", "That is the macro average. Here a larger class should count for more."
+)
+def _(scores: Any, matrix: Any) -> Any:
+    return np.mean(scores)
+
+
+@weighted_average.mistake(
+    "Divides by the number of classes",
+    "An average can't be larger than every score. What do your weights add up to?",
+)
+def _(scores: Any, matrix: Any) -> Any:
+    return np.mean(scores * matrix.sum(axis=1))
+
+
+@weighted_average.also_right
+def _(scores: Any, matrix: Any) -> Any:
+    return sum(score * sum(row) / matrix.sum() for score, row in zip(scores, matrix))
+
+
+macro_f1 = Function(
+    "macro-f1",
+    points=3,
+    reference=lambda m: scored(f1_score, m, average="macro", zero_division=np.nan),
+    visible=[
+        (TWO,),
+        (THREE,),
+        (FOUR,),
+        (np.array([[6, 0], [2, 0]]),),
+        (np.array([[3, 0, 1], [0, 0, 0], [2, 0, 4]]),),
+        (np.array([[3, 1, 1], [0, 0, 0], [2, 0, 4]]),),
+    ],
+    hidden=lambda rng: [(m,) for m in [*random_matrices(rng), *with_gaps(rng)]],
+    edge=Edge("the two rules for a class with no true positives", lambda m: not m.diagonal().all()),
+)
+
+
+def f1_from_counts(matrix: Any) -> Any:
+    return 2 * matrix.diagonal() / (matrix.sum(axis=0) + matrix.sum(axis=1))
+
+
+def f1_from_ratios(matrix: Any) -> Any:
+    precision, recall = (matrix.diagonal() / matrix.sum(axis=axis) for axis in (0, 1))
+    return 2 * precision * recall / (precision + recall)
+
+
+@macro_f1.mistake(
+    "Weighted for macro", "Your larger classes count for more. Macro gives each class one vote."
+)
+def _(matrix: Any) -> Any:
+    return np.nansum(f1_from_counts(matrix) * matrix.sum(axis=1)) / matrix.sum()
+
+
+@macro_f1.mistake(
+    "F1 of macro precision and macro recall",
+    "That is the rival definition: you average first and take an F1 last. Here every class gets "
+    "its own F1.",
+)
+def _(matrix: Any) -> Any:
+    precision, recall = (np.nanmean(matrix.diagonal() / matrix.sum(axis=axis)) for axis in (0, 1))
+    return 2 * precision * recall / (precision + recall)
+
+
+@macro_f1.mistake(
+    "Micro for macro", "You pool the counts of all the classes. That is the micro average."
+)
+def _(matrix: Any) -> Any:
+    return matrix.trace() / matrix.sum()
+
+
+@macro_f1.mistake(
+    "A class that is never found is dropped",
+    "A class with no finds has vanished from your mean, which rewards the model for ignoring it. "
+    "Its precision may be 0/0, but is its F1? Work from the counts.",
+)
+def _(matrix: Any) -> Any:
+    return np.nanmean(f1_from_ratios(matrix))
+
+
+@macro_f1.mistake(
+    "An undefined precision spoils the mean",
+    "One class's precision or recall is 0/0, and the `nan` has spread. F1 from the counts needs "
+    "neither of them.",
+)
+def _(matrix: Any) -> Any:
+    return np.mean(f1_from_ratios(matrix))
+
+
+@macro_f1.mistake(
+    "An absent class spoils the mean",
+    "One class is in neither the truth nor the answers, and its `nan` has spread to the mean.",
+)
+def _(matrix: Any) -> Any:
+    return np.mean(f1_from_counts(matrix))
+
+
+@macro_f1.mistake(
+    "An absent class scored as 0",
+    "One class is in neither the truth nor the answers. The model made no mistake about it, yet "
+    "it drags your mean down.",
+)
+def _(matrix: Any) -> Any:
+    return np.nansum(f1_from_counts(matrix)) / len(matrix)
+
+
+@macro_f1.also_right
+def _(matrix: Any) -> Any:
+    scores = []
+    for c in range(len(matrix)):
+        if tp := matrix[c][c]:
+            scores.append(2 / (sum(matrix[c]) / tp + sum(matrix[:, c]) / tp))
+        elif any(matrix[c]) or any(matrix[:, c]):
+            scores.append(0)
+    return sum(scores) / len(scores)
+
+
+def is_constant(matrix: np.ndarray) -> bool:
+    """Whether the truth or the answers hold only one class."""
+    return any(np.count_nonzero(matrix.sum(axis=axis)) == 1 for axis in (0, 1))
+
+
+def correlation_cases(rng: np.random.Generator) -> list[tuple[np.ndarray]]:
+    ordinary = [*random_matrices(rng), *with_gaps(rng)]
+    worse_than_chance = [np.roll(matrix, 1, axis=1) for matrix in ordinary[:4]]
+    huge = [random_matrix(rng, classes, 10**6) for classes in (2, 3, 5)]
+    one_answer = np.outer([7, 2, 4], [0, 1, 0])
+    return [(m,) for m in [*ordinary, *worse_than_chance, *huge, one_answer, one_answer.T]]
+
+
+matthews = Function(
+    "matthews",
+    points=3,
+    reference=lambda m: math.nan if is_constant(m) else scored(matthews_corrcoef, m),
+    visible=[
+        (TWO,),
+        (np.array([[1, 4], [3, 0]]),),
+        (THREE,),
+        (np.array([[6, 0], [2, 0]]),),
+        (np.array([[80_000, 10_000], [20_000, 50_000]]),),
+    ],
+    hidden=correlation_cases,
+    edge=Edge(
+        "a denominator of 0, and counts large enough to overflow",
+        lambda m: is_constant(m) or m.sum() > 50_000,
+    ),
+)
+
+
+def matthews_parts(matrix: Any) -> Any:
+    """The numerator, and the two factors under the square root."""
+    n, t, p = matrix.sum(), matrix.sum(axis=1), matrix.sum(axis=0)
+    return n * matrix.trace() - t @ p, n * n - t @ t, n * n - p @ p
+
+
+@matthews.mistake(
+    "Integer overflow",
+    "Your formula is right, but the product under the root is too big for NumPy's integers, "
+    "which wrap round. Which kind of number has more room?",
+)
+def _(matrix: Any) -> Any:
+    above, rows, columns = matthews_parts(matrix)
+    return above / np.sqrt(rows * columns)
+
+
+@matthews.mistake("No square root", "Your results are far too near 0. Check the denominator.")
+def _(matrix: Any) -> Any:
+    above, rows, columns = matthews_parts(matrix.astype(float))
+    return above / (rows * columns)
+
+
+@matthews.mistake(
+    "Row totals in both factors",
+    "Both factors under your root come from the rows. The model's answers have totals too.",
+)
+def _(matrix: Any) -> Any:
+    above, rows, _ = matthews_parts(matrix.astype(float))
+    return above / rows
+
+
+@matthews.mistake(
+    "The number right is not scaled by n",
+    "Your numerator compares a count with a sum of products of counts. Check its first term.",
+)
+def _(matrix: Any) -> Any:
+    above, rows, columns = matthews_parts(matrix.astype(float))
+    return (above - (matrix.sum() - 1) * matrix.trace()) / np.sqrt(rows * columns)
+
+
+@matthews.mistake(
+    "0/0 taken as 0",
+    "scikit-learn reports 0 here, but in this course a ratio of 0 to 0 is undefined.",
+)
+def _(matrix: Any) -> Any:
+    above, rows, columns = matthews_parts(matrix.astype(float))
+    return above / np.sqrt(rows * columns) if rows * columns else 0
+
+
+@matthews.also_right
+def _(matrix: Any) -> Any:
+    shares = matrix / matrix.sum()
+    if max(matrix.sum(axis=0).max(), matrix.sum(axis=1).max()) == matrix.sum():
+        return math.nan
+    t, p = shares.sum(axis=1), shares.sum(axis=0)
+    return (shares.trace() - t @ p) / math.sqrt(1 - t @ t) / math.sqrt(1 - p @ p)
+
+
+def wrong_cells(matrix: Any) -> Any:
+    """The cells off the diagonal, in reading order."""
+    return [(row, column) for row, column in np.ndindex(matrix.shape) if row != column]
+
+
+def worst_cells(matrix: np.ndarray) -> list[tuple[int, int]]:
+    most = max(matrix[cell] for cell in wrong_cells(matrix))
+    return [cell for cell in wrong_cells(matrix) if matrix[cell] == most]
+
+
+def confusion_cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray]]:
+    for matrix in random_matrices(rng):
+        yield (matrix,)
+        tied = matrix.copy()
+        cells = wrong_cells(matrix)
+        for index in rng.choice(len(cells), 2, replace=False):
+            tied[cells[index]] = matrix.max() + 1
+        yield (tied,)
+
+
+commonest_confusion = Function(
+    "commonest-confusion",
+    points=2,
+    reference=lambda matrix: worst_cells(matrix)[0],
+    visible=[
+        (TWO,),
+        (THREE,),
+        (np.array([[40, 3, 5], [4, 9, 0], [0, 2, 1]]),),
+        (FOUR,),
+        (np.array([[7, 0, 2], [2, 8, 1], [0, 2, 9]]),),
+    ],
+    hidden=confusion_cases,
+    edge=Edge("ties, where the first in reading order wins", lambda m: len(worst_cells(m)) > 1),
+)
+
+
+@commonest_confusion.mistake(
+    "The diagonal included", "That cell holds right answers. A confusion is a mistake."
+)
+def _(matrix: Any) -> Any:
+    return np.unravel_index(matrix.argmax(), matrix.shape)
+
+
+@commonest_confusion.mistake(
+    "Transposed", "You have the right cell, named backwards. The true class comes first."
+)
+def _(matrix: Any) -> Any:
+    return max(wrong_cells(matrix), key=lambda cell: matrix[cell])[::-1]
+
+
+@commonest_confusion.mistake(
+    "A position in the flattened matrix",
+    "`argmax` counts along the matrix as if it were one long row. We need a row and a column.",
+)
+def _(matrix: Any) -> Any:
+    return (matrix - np.diag(matrix.diagonal())).argmax()
+
+
+@commonest_confusion.mistake(
+    "The last of tied cells",
+    "On a tie you keep the last cell that you meet. Should an equal count replace the best so far?",
+)
+def _(matrix: Any) -> Any:
+    return max((matrix[cell], cell) for cell in wrong_cells(matrix))[1]
+
+
+@commonest_confusion.also_right
+def _(matrix: Any) -> Any:
+    return np.argwhere((off := np.triu(matrix, 1) + np.tril(matrix, -1)) == off.max())[0]
