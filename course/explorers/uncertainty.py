@@ -1,0 +1,91 @@
+"""The size of a test set against the width of the intervals that it gives."""
+
+from functools import cache
+
+import numpy as np
+
+from course.explorers.explorer import Explorer, Slider
+from course.explorers.panels import Plot
+from course.explorers.scene import HEIGHT, WIDTH, Box, Dot, Line, Panel, Shape, Text, View
+from course.figures.style import ACCENT, MUTED, POSITIVE, RULE
+from course.figures.uncertainty import share_interval
+
+MEASURED = 0.8
+# Every pair gives a whole number of finds, so that the measured share never moves.
+SIZES = [500 * 2**doublings for doublings in range(8)]
+PERCENTS = [1, 2, 5, 10, 20, 50]
+LOOKS = {"Recall": (POSITIVE, "^"), "Accuracy": (ACCENT, "o")}
+
+
+def size_explorer() -> Explorer:
+    """A model that gets 0.8 of each class right, measured on more and more examples."""
+    return Explorer(
+        _view,
+        Slider("Test-set size", SIZES, 1000, "{:,}".format),
+        Slider("Prevalence", PERCENTS, 1, "{}%".format),
+    )
+
+
+@cache
+def _interval(n: int) -> tuple[float, float]:
+    return share_interval(round(MEASURED * n), n)
+
+
+def _width(n: int) -> float:
+    low, high = _interval(n)
+    return high - low
+
+
+def _evidence(size: int, percent: int) -> dict[str, int]:
+    """How many examples each metric is a share of."""
+    return {"Recall": size * percent // 100, "Accuracy": size}
+
+
+def _view(size: int, percent: int) -> View:
+    evidence = _evidence(size, percent)
+    ranges = " ".join(
+        "{}: {:.3f} to {:.3f}, a width of {:.3f}.".format(name, *_interval(n), _width(n))
+        for name, n in evidence.items()
+    )
+    return View(
+        [_intervals_panel(evidence), _widths_panel(size, percent)],
+        f"{size:,} examples, {evidence['Recall']:,} of them positive. {ranges}",
+    )
+
+
+def _intervals_panel(evidence: dict[str, int]) -> Panel:
+    def x(share: float) -> float:
+        return float(np.interp(share, [0.3, 1], [20, WIDTH - 20]))
+
+    shapes: list[Shape] = [Text(WIDTH / 2, HEIGHT - 5, "the true value", "center", 11)]
+    for tick in (0.4, 0.6, 0.8, 1):
+        shapes.append(Text(x(tick), 227, f"{tick:g}", "center", 11, MUTED))
+        shapes += [Line([x(tick)] * 2, [y - 16, y + 16], RULE, 1) for y in (96, 182)]
+    for y, (name, n) in zip((96, 182), evidence.items(), strict=True):
+        (low, high), (colour, marker) = _interval(n), LOOKS[name]
+        shapes += [
+            Text(20, y - 26, f"{name}: {round(MEASURED * n):,} of {n:,}", bold=True),
+            Box(x(low), y - 4, x(high) - x(low), 8, colour),
+            Dot(x(MEASURED), y, colour, marker, hollow=True),
+        ]
+    return Panel("The 95% intervals", shapes)
+
+
+def _widths_panel(size: int, percent: int) -> Panel:
+    plot = Plot(
+        "test-set size, doubling at each step",
+        "width",
+        {step: f"{SIZES[step]:,}" for step in (0, 3, 5, 7)},
+        {width: f"{width:g}" for width in (0, 0.2, 0.4, 0.6)},
+    )
+    steps, now = np.arange(len(SIZES)), SIZES.index(size)
+    shapes = list(plot.axes())
+    for row, (name, (colour, marker)) in enumerate(LOOKS.items()):
+        xs, ys = plot.x(steps), plot.y([_width(_evidence(s, percent)[name]) for s in SIZES])
+        shapes += [
+            Line(xs, ys, colour),
+            Dot(xs[now], ys[now], colour, marker),
+            Dot(240, 68 + 19 * row, colour, marker, 4),
+            Text(252, 72 + 19 * row, name, size=11),
+        ]
+    return Panel("Their widths", shapes)

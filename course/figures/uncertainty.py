@@ -1,0 +1,191 @@
+"""Figures for the capstone: how far a measured result can be from the truth."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from scipy.stats import binom, binomtest
+from sklearn.metrics import f1_score
+
+from course import data
+from course.figures.style import (
+    ACCENT,
+    ACCENT_TINT,
+    CLASS_COLOUR,
+    CLASS_MARKER,
+    GREEN,
+    INK,
+    MUTED,
+    PAPER,
+    RULE,
+    WASH,
+    canvas,
+    picture,
+)
+
+# Rows: model A is right, then wrong. Columns: the same for model B.
+SAME_ACCURACIES = {"Case 1": [[168, 2], [12, 18]], "Case 2": [[155, 15], [25, 5]]}
+THRESHOLDS = np.arange(4, 19) / 20
+
+
+def share_interval(k: int, n: int) -> tuple[float, float]:
+    """The 95% Wilson interval."""
+    return tuple(binomtest(k, n).proportion_ci(method="wilson"))
+
+
+@picture
+def eight_of_ten() -> tuple[Figure, str]:
+    found = np.arange(11)
+    figure = canvas(7.2, 2.7)
+    for ax, recall in zip(figure.subplots(1, 3, sharey=True), (0.3, 0.5, 0.9), strict=True):
+        chances = binom.pmf(found, 10, recall)
+        ax.bar(found, chances, color=[ACCENT if k == 8 else RULE for k in found])
+        label = f"{chances[8]:.1%}"
+        ax.text(8.45, chances[8] + 0.012, label, ha="right" if recall > 0.8 else "center")
+        ax.set(title=f"True recall {recall}", xticks=found[::2], xlabel="frauds found, of 10")
+    figure.axes[0].set(ylabel="share of test sets", yticks=[0, 0.2, 0.4])
+    return figure, (
+        "How many of ten frauds three detectors find. Exactly 8 happens in 0.1% of test sets "
+        "when the true recall is 0.3, in 4.4% when it is 0.5, and in 19.4% when it is 0.9."
+    )
+
+
+def repeated_intervals() -> np.ndarray:
+    """(low, measured, high) for 40 test sets of 30 positives, when the true recall is 0.7."""
+    found = np.random.RandomState(3).binomial(30, 0.7, size=40)
+    low, high = np.transpose([share_interval(k, 30) for k in found])
+    return np.array([low, found / 30, high])
+
+
+@picture
+def forty_intervals() -> tuple[Figure, str]:
+    low, measured, high = repeated_intervals()
+    holds = (low <= 0.7) & (high >= 0.7)
+    figure = canvas(7.2, 2.9)
+    ax = figure.subplots()
+    ax.axhline(0.7, color=INK, lw=1, ls="--", label="the true recall")
+    for which, colour, marker, name in [(holds, ACCENT, "o", "hold"), (~holds, INK, "X", "miss")]:
+        (at,) = np.nonzero(which)
+        ax.vlines(at + 1, low[at], high[at], ACCENT_TINT if marker == "o" else INK, lw=3)
+        ax.plot(at + 1, measured[at], marker, color=colour, label=f"{len(at)} {name} it")
+    ax.lines[-1].set(markersize=11, markeredgecolor=PAPER)
+    ax.set(xlabel="test set", ylabel="recall", xlim=(0, 41), ylim=(0.25, 1))
+    figure.legend(loc="outside upper center", ncols=3)
+    return figure, (
+        f"Forty 95% intervals, each from its own test set. {holds.sum()} cross the true recall "
+        f"of 0.7 and {np.sum(~holds)} miss it."
+    )
+
+
+@picture
+def resampled_emails() -> tuple[Figure, str]:
+    emails = data.emails()
+    right = (emails.scores >= 0.5) == emails.truth
+    rows = np.vstack([np.arange(10), np.sort(np.random.RandomState(1).randint(10, size=(3, 10)))])
+    heights = np.array([0, 1.3, 2.3, 3.3])
+    figure = canvas(7.2, 3.0)
+    ax = figure.subplots()
+    ax.axhspan(-0.42, 0.68, color=WASH)
+    for y, row in zip(heights, rows, strict=True):
+        for x, email in enumerate(row):
+            colour, marker = CLASS_COLOUR[emails.truth[email]], CLASS_MARKER[emails.truth[email]]
+            ax.plot(x, y, marker, c=colour, mfc=colour if right[email] else PAPER, ms=13, mew=1.6)
+            ax.text(x, y + 0.54, str(email), ha="center", color=MUTED)
+        ax.text(9.8, y + 0.1, f"{right[row].sum()} of 10 right", va="center", weight="bold")
+    ax.set(xlim=(-0.6, 12.3), ylim=(4, -0.45), xticks=[])
+    ax.set_yticks(heights + 0.1, ["the test set", *[f"resample {i}" for i in "123"]], color=INK)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    return figure, (
+        "Ten emails, 7 classified rightly, above three resamples in which some repeat and others "
+        "are absent. The resamples have {}, {} and {} right.".format(*right[rows[1:]].sum(axis=1))
+    )
+
+
+@picture
+def same_accuracies() -> tuple[Figure, str]:
+    figure = canvas(7.2, 2.7)
+    for ax, (title, table) in zip(figure.subplots(1, 2), SAME_ACCURACIES.items(), strict=True):
+        for (row, column), number in np.ndenumerate(table):
+            agree = row == column
+            fill = WASH if agree else ACCENT_TINT
+            ax.add_patch(Rectangle((column, row), 1, 1, fc=fill, ec=PAPER, lw=4))
+            text = ax.text(column + 0.5, row + 0.53, str(number), ha="center", va="center", size=19)
+            text.set(color=MUTED if agree else INK, weight="normal" if agree else "bold")
+        ax.set(title=title, xlim=(0, 2), ylim=(2, 0))
+        ax.set_xticks([0.5, 1.5], ["B right", "B wrong"], color=INK)
+        ax.set_yticks([0.5, 1.5], ["A right", "A wrong"], color=INK)
+        ax.xaxis.tick_top()
+        ax.tick_params(length=0)
+        ax.spines[:].set_visible(False)
+    return figure, (
+        "Two tables of 200 examples. In case 1, only A is right on 2 and only B on 12. "
+        "In case 2, only A is right on 15 and only B on 25."
+    )
+
+
+def tuning_curves() -> tuple[np.ndarray, np.ndarray]:
+    """F1 at each threshold: on 10,000 examples, and a row for each of 200 samples of 100."""
+    everyone = data.ten_thousand_scores(9, "weak")
+    samples = np.random.RandomState(0).randint(10_000, size=(200, 100))
+    return (
+        _f1_curves(everyone.truth[None], everyone.scores[None])[0],
+        _f1_curves(everyone.truth[samples], everyone.scores[samples]),
+    )
+
+
+def _f1_curves(truth: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    # scikit-learn scores each column of a table as its own problem, so one call does them all.
+    answers = scores.T[:, :, None] >= THRESHOLDS
+    tables = [x.reshape(len(x), -1) for x in np.broadcast_arrays(truth.T[:, :, None] == 1, answers)]
+    return f1_score(*tables, average=None, zero_division=0).reshape(len(truth), -1)
+
+
+@picture
+def lucky_peak() -> tuple[Figure, str]:
+    true, samples = tuning_curves()
+    reported, delivered = samples.max(axis=1), true[samples.argmax(axis=1)]
+    figure = canvas(7.2, 3.2)
+    one, many = figure.subplots(1, 2)
+    _draw_peak(one, true, samples[8])
+    gaps = reported - delivered
+    many.hist(gaps, np.arange(-7, 11) / 20, color=ACCENT_TINT, edgecolor=PAPER)
+    many.axvline(0, color=INK, lw=1)
+    many.axvline(gaps.mean(), color=ACCENT, ls="--")
+    many.text(gaps.mean() + 0.02, 41, f"mean {gaps.mean():+.2f}", color=ACCENT, weight="bold")
+    many.set(title="200 test sets", xlabel="reported F1 − true F1", ylabel="test sets")
+    many.set_ylim(0, 45)
+    return figure, (
+        "Left: F1 against threshold on a small test set is jagged, and its peak stands above the "
+        f"smooth true curve. Right: over 200 test sets the peak averages {reported.mean():.2f}, "
+        f"while the chosen thresholds truly give {delivered.mean():.2f}."
+    )
+
+
+def _draw_peak(ax: Axes, true: np.ndarray, measured: np.ndarray) -> None:
+    best = measured.argmax()
+    at = THRESHOLDS[best]
+    ax.plot(THRESHOLDS, measured, ".-", color=ACCENT, lw=1.5, label="on 100 examples")
+    ax.plot(THRESHOLDS, true, "--", color=GREEN, label="on all 10,000")
+    ax.plot([at, at], [true[best], measured[best]], "o-", color=INK, lw=1)
+    ax.text(at, measured[best] + 0.04, f"reported {measured[best]:.2f}", ha="center")
+    ax.text(at, true[best] - 0.11, f"true {true[best]:.2f}", ha="center")
+    ax.set(title="One test set", xlabel="threshold", ylabel="F1", ylim=(0, 1))
+    ax.legend(loc="lower center", borderaxespad=0)
+
+
+@picture
+def pipe_scores(leak: np.ndarray, score: np.ndarray) -> tuple[Figure, str]:
+    figure = canvas(7.2, 3.1)
+    rows = figure.subplots(2, sharex=True)
+    for ax, label, name in zip(rows, (1, 0), ("leaking", "sound"), strict=True):
+        colour, scores = CLASS_COLOUR[label], score[leak == label]
+        ax.hist(scores, np.arange(51) / 50, color=colour, edgecolor=PAPER)
+        ax.plot([], [], CLASS_MARKER[label], color=colour, label=f"{len(scores):,} {name} pipes")
+        ax.legend(loc="upper right")
+        ax.set(xlim=(0, 1), ylabel="pipes")
+    rows[1].set_xlabel("the model's score")
+    return figure, (
+        f"Histograms of the scores of {np.sum(leak == 1):,} leaking and {np.sum(leak == 0):,} "
+        "sound pipes. The leaking ones score higher, but the two overlap, and few pass 0.5."
+    )

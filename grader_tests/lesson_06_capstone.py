@@ -1,0 +1,401 @@
+"""The capstone: how sure a result is, and a decision that is scored on unseen data."""
+
+import math
+import statistics
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+from scipy.special import erf, expit
+from scipy.stats import binomtest
+from sklearn.metrics import confusion_matrix, confusion_matrix_at_thresholds
+
+from course.checking.exercises import Decision, Edge, Function, Mark, Values
+from course.checking.verdict import Status, Verdict
+from course.data import Scored
+
+from .cases import random_labels
+
+
+def scipy_wilson(k: int, n: int, z: float) -> tuple[float, float]:
+    if n == 0:
+        return math.nan, math.nan
+    return tuple(binomtest(k, n).proportion_ci(erf(z / math.sqrt(2)), method="wilson"))
+
+
+def shares_seen(rng: np.random.Generator) -> Iterator[tuple[int, int, float]]:
+    for n in (1, 3, 7, 25, 140, 2000, 10**6):
+        yield int(rng.integers(n + 1)), n, 1.96
+        yield int(rng.integers(n + 1)), n, round(rng.uniform(1, 3), 2)
+    yield from [(0, 17, 1.96), (33, 33, 2.58), (0, 0, 1.64)]
+
+
+wilson = Function(
+    "wilson",
+    points=3,
+    reference=scipy_wilson,
+    visible=[(1, 4, 2.0), (8, 10, 1.96), (10, 10, 1.96), (0, 5, 1.0), (45, 60, 2.58), (0, 0, 1.96)],
+    hidden=shares_seen,
+    edge=Edge("`n = 0`, where both ends are `nan`", lambda k, n, z: n == 0),
+)
+
+
+def centre_and_reach(k: int, n: int, z: float) -> Any:
+    if n == 0:
+        return math.nan, math.nan
+    return (k + z * z / 2) / (n + z * z), z * math.sqrt(k * (n - k) / n + z * z / 4) / (n + z * z)
+
+
+@wilson.mistake(
+    "The plus-or-minus shortcut",
+    "That is the shortcut, which takes the standard error at the measured share. "
+    "It has no width at 10 out of 10.",
+)
+def _(k: int, n: int, z: float) -> Any:
+    reach = z * math.sqrt(k * (n - k) / n**3)
+    return k / n - reach, k / n + reach
+
+
+@wilson.mistake(
+    "Centred on the measured share",
+    "The width is right, but the middle is not. Wilson's interval leans towards one half.",
+)
+def _(k: int, n: int, z: float) -> Any:
+    reach = centre_and_reach(k, n, z)[1]
+    return k / n - reach, k / n + reach
+
+
+@wilson.mistake(
+    "Returns the centre and the reach",
+    "Those are the centre and the reach. The interval is its two ends, the lower one first.",
+)
+def _(k: int, n: int, z: float) -> Any:
+    return centre_and_reach(k, n, z)
+
+
+@wilson.mistake(
+    "Ignores z", "It is right at 95% only. Do you have a fixed number where `z` should be?"
+)
+def _(k: int, n: int, z: float) -> Any:
+    centre, reach = centre_and_reach(k, n, 1.96)
+    return centre - reach, centre + reach
+
+
+@wilson.mistake("0/0 crashes", "With no examples there is no share. Test for that first.")
+def _(k: int, n: int, z: float) -> Any:
+    reach = z / (n + z * z) * math.sqrt(k * (n - k) / n + z * z / 4)
+    centre = (k + z * z / 2) / (n + z * z)
+    return centre - reach, centre + reach
+
+
+@wilson.also_right
+def _(hits: int, tries: int, z: float = 1.96) -> Any:
+    if not tries:
+        return [math.nan] * 2
+    return np.sort(np.roots([tries + z * z, -2 * hits - z * z, hits * hits / tries]))
+
+
+which_n = Values("which-n", points=2, answers={"recall_k_n": (18, 24), "precision_k_n": (18, 30)})
+for variable, other, part in [("recall_k_n", 30, "row"), ("precision_k_n", 24, "column")]:
+    which_n.mistake(
+        variable,
+        (18, 2000),
+        "The whole test set as n",
+        "Most of the 2,000 examples have no say in this metric. Which ones is it a share of?",
+    )
+    which_n.mistake(
+        variable,
+        (18, other),
+        "Precision and recall swapped",
+        f"That belongs to the other metric. This one reads a {part} of the matrix.",
+    )
+    which_n.mistake(
+        variable,
+        (18, 36 - other),
+        "The mistakes alone as n",
+        "`n` counts every try, the right ones too, so it can't be less than `k`.",
+    )
+
+
+def exact_bootstrap(values: Any, resamples: Any) -> tuple[float, float]:
+    means = [Fraction(math.fsum(values[i] for i in row)) / len(row) for row in resamples]
+    fortieths = statistics.quantiles(means, n=40, method="inclusive")
+    return float(fortieths[0]), float(fortieths[-1])
+
+
+def resampled_values(rng: np.random.Generator) -> Iterator[tuple[Any, Any]]:
+    for size, repeats in [(3, 5), (6, 6), (12, 20), (25, 24)]:
+        for values in (
+            random_labels(rng, size, 0.6),
+            rng.choice([-1, 0, 0, 1], size),
+            rng.exponential(200, size).round(2),
+        ):
+            yield values, rng.integers(size, size=(repeats, size))
+
+
+bootstrap_interval = Function(
+    "bootstrap-interval",
+    points=3,
+    reference=exact_bootstrap,
+    visible=[
+        (np.array([1, 0]), np.array([[0, 0], [0, 1], [1, 1]])),
+        (np.array([0, 4, 300]), np.array([[0, 0, 1], [2, 1, 1], [0, 2, 2], [1, 0, 2]])),
+        (np.array([1, -1, 0, 1]), np.array([[0, 3, 3, 2], [1, 1, 2, 0], [2, 2, 0, 1]])),
+    ],
+    hidden=resampled_values,
+)
+
+
+@bootstrap_interval.mistake(
+    "A 90% interval",
+    "You cut 5% from each end, which leaves 90%. The two ends should lose 5% between them.",
+)
+def _(values: Any, resamples: Any) -> Any:
+    return np.percentile(values[resamples].mean(axis=1), [5, 95])
+
+
+@bootstrap_interval.mistake(
+    "Shares given to np.percentile",
+    "Both ends are near the lowest mean. `np.percentile` counts from 0 to 100, not from 0 to 1.",
+)
+def _(values: Any, resamples: Any) -> Any:
+    return np.percentile(values[resamples].mean(axis=1), [0.025, 0.975])
+
+
+@bootstrap_interval.mistake(
+    "Means down the columns",
+    "You average down the columns, which mixes the resamples. Each row is one test set.",
+)
+def _(values: Any, resamples: Any) -> Any:
+    return np.percentile(values[resamples].mean(axis=0), [2.5, 97.5])
+
+
+@bootstrap_interval.mistake(
+    "The spread of the values, not of their mean",
+    "That is how much single examples vary. We want how much a whole resample's mean varies.",
+)
+def _(values: Any, resamples: Any) -> Any:
+    return np.percentile(values[resamples], [2.5, 97.5])
+
+
+@bootstrap_interval.mistake(
+    "Averages the positions",
+    "You average the positions themselves. Use them to look up the values first.",
+)
+def _(values: Any, resamples: Any) -> Any:
+    return np.percentile(resamples.mean(axis=1), [2.5, 97.5])
+
+
+@bootstrap_interval.also_right
+def _(values: Any, resamples: Any) -> Any:
+    means = [sum(values[i] for i in row) / len(row) for row in resamples]
+    return np.quantile(means, 0.025), np.quantile(means, 0.975)
+
+
+def off_the_diagonal(y_true: Any, pred_a: Any, pred_b: Any) -> tuple[int, int]:
+    table = confusion_matrix(y_true == pred_a, y_true == pred_b, labels=[True, False])
+    return table[0, 1], table[1, 0]
+
+
+def two_models(rng: np.random.Generator) -> Iterator[tuple[Any, Any, Any]]:
+    for size, share in [(5, 0.5), (11, 0.3), (30, 0.8), (90, 0.2), (400, 0.1)]:
+        truth, a, b = (random_labels(rng, size, share) for _ in range(3))
+        yield truth, a, b
+        if size < 100:
+            yield from [(truth, b, b.copy()), (truth, np.zeros_like(a), truth.copy())]
+
+
+disagreements = Function(
+    "disagreements",
+    points=2,
+    reference=off_the_diagonal,
+    visible=[
+        tuple(np.array(rows))
+        for rows in (
+            [[1, 0, 0], [1, 0, 1], [1, 1, 1]],
+            [[1, 1, 0, 0], [0, 1, 1, 0], [1, 0, 0, 0]],
+            [[0, 0, 0, 1, 1], [0, 0, 0, 1, 1], [1, 1, 0, 0, 1]],
+        )
+    ],
+    hidden=two_models,
+)
+
+
+@disagreements.mistake(
+    "Counts flags, not right answers",
+    "You count who said 1. A model is also right when it says 0 and the truth is 0.",
+)
+def _(y_true: Any, pred_a: Any, pred_b: Any) -> Any:
+    return np.sum(pred_a > pred_b), np.sum(pred_b > pred_a)
+
+
+@disagreements.mistake(
+    "Counts the examples that both get right",
+    "Those are all of each model's right answers. Leave out the ones that they share.",
+)
+def _(y_true: Any, pred_a: Any, pred_b: Any) -> Any:
+    return np.sum(pred_a == y_true), np.sum(pred_b == y_true)
+
+
+@disagreements.mistake(
+    "The two models swapped", "The counts are swapped. The first is where A is right, not wrong."
+)
+def _(y_true: Any, pred_a: Any, pred_b: Any) -> Any:
+    differ = pred_a != pred_b
+    return np.sum(differ & (pred_a != y_true)), np.sum(differ & (pred_b != y_true))
+
+
+@disagreements.also_right
+def _(truth: Any, first: Any, second: Any) -> Any:
+    first_won = [t == a for t, a, b in zip(truth, first, second) if a != b]
+    return [first_won.count(True), first_won.count(False)]
+
+
+def exact_precisions(folds: Any) -> tuple[float, float]:
+    def precision(tp: int, fn: int, fp: int, tn: int) -> Any:
+        return Fraction(tp, tp + fp) if tp + fp else math.nan
+
+    each = [precision(*fold) for fold in folds.tolist()]
+    return float(precision(*folds.sum(axis=0).tolist())), float(sum(each) / len(each))
+
+
+def fold_counts(rng: np.random.Generator) -> Iterator[tuple[Any]]:
+    for folds in (1, 2, 4, 5, 10):
+        for most in (8, 900):
+            yield (rng.integers([0, 0, 1, 1], most, (folds, 4)),)
+        one_silent = rng.integers(1, 30, (folds, 4))
+        one_silent[-1, [0, 2]] = 0
+        yield (one_silent,)
+
+
+pooled_and_averaged = Function(
+    "pooled-and-averaged",
+    points=2,
+    reference=exact_precisions,
+    visible=[
+        (np.array([[1, 2, 0, 7], [2, 1, 4, 3]]),),
+        (np.array([[3, 0, 1, 9], [0, 3, 2, 8], [2, 1, 5, 5]]),),
+        (np.array([[0, 2, 0, 8], [2, 0, 1, 7]]),),
+        (np.array([[0, 1, 0, 4], [0, 2, 0, 3]]),),
+    ],
+    hidden=fold_counts,
+    edge=Edge("folds that flag nothing", lambda folds: not folds[:, [0, 2]].any(axis=1).all()),
+)
+
+
+@pooled_and_averaged.mistake(
+    "Pooled and averaged swapped",
+    "The two are swapped. Pooling adds up the counts first, and divides once.",
+)
+def _(folds: Any) -> Any:
+    tp, fn, fp, tn = folds.T
+    return np.mean(tp / (tp + fp)), tp.sum() / (tp + fp).sum()
+
+
+@pooled_and_averaged.mistake(
+    "Recall for precision", "Those are recalls. Precision is a share of what the model flagged."
+)
+def _(folds: Any) -> Any:
+    tp, fn, fp, tn = folds.T
+    return tp.sum() / (tp + fn).sum(), np.mean(tp / (tp + fn))
+
+
+@pooled_and_averaged.mistake(
+    "0/0 taken as 0",
+    "A fold that flags nothing has no precision. Calling it 0 says that all its flags were wrong.",
+)
+def _(folds: Any) -> Any:
+    tp, fn, fp, tn = folds.T
+    return tp.sum() / max((tp + fp).sum(), 1), np.mean(tp / np.maximum(tp + fp, 1))
+
+
+@pooled_and_averaged.mistake(
+    "Skips the undefined folds",
+    "You leave out the fold that flags nothing, which hides it. Let it make the mean undefined.",
+)
+def _(folds: Any) -> Any:
+    tp, fn, fp, tn = folds.T
+    return tp.sum() / (tp + fp).sum(), np.nanmean(tp / (tp + fp))
+
+
+@pooled_and_averaged.also_right
+def _(folds: Any) -> Any:
+    finds, flags, each = 0, 0, []
+    for tp, _fn, fp, _tn in folds:
+        finds, flags = finds + tp, flags + tp + fp
+        each.append(tp / (tp + fp) if tp + fp else math.nan)
+    return finds / flags if flags else math.nan, sum(each) / len(each)
+
+
+FALSE_ALARM, MISS = 50, 950
+# Wide enough for the luck of a sound choice, even one made on half of the validation data.
+FULL_WITHIN, HALF_WITHIN = 0.35, 0.75
+
+
+def pipes(size: int, seed: int) -> Scored:
+    """Synthetic pipes. The scores rank well, but are too timid to be probabilities."""
+    rng = np.random.RandomState(seed)  # its stream is the same in every NumPy
+    leaks = (rng.random_sample(size) < 0.08).astype(int)
+    noise = rng.standard_normal(size) + 1.9 * leaks
+    return Scored(leaks, expit(0.65 * noise - 2).round(3), "leaking", "sound")
+
+
+def validation_csv() -> str:
+    """The text of source/06-capstone/pipes.csv."""
+    seen = pipes(4000, seed=6)
+    return "leak,score\n" + "".join(f"{y},{s:.3f}\n" for y, s in zip(seen.truth, seen.scores))
+
+
+@cache
+def unseen_bills() -> tuple[np.ndarray, np.ndarray]:
+    """Each distinct unseen score, ascending, and the bill there. The last bill flags nothing."""
+    unseen = pipes(100_000, seed=80_417)
+    _, fp, fn, tp, thresholds = confusion_matrix_at_thresholds(unseen.truth, unseen.scores)
+    return thresholds[::-1], np.append((FALSE_ALARM * fp + MISS * fn)[::-1], MISS * tp[-1])
+
+
+def on_unseen_pipes(metric: str, threshold: float) -> Mark:
+    """Three fixed verdicts: a figure or a direction would let a student tune on the test set."""
+    thresholds, bills = unseen_bills()
+    excess = bills[np.searchsorted(thresholds, threshold)] / bills.min() - 1
+    if excess <= FULL_WITHIN:
+        return Mark(1, Verdict(Status.RIGHT, "Your threshold holds up on the unseen pipes."))
+    share, how_much = (0.5, "noticeably") if excess <= HALF_WITHIN else (0, "far")
+    happened = f"On the unseen pipes, your threshold costs {how_much} more than it need."
+    advice = "Put the company's two prices on its mistakes, and compare thresholds on pipes.csv."
+    return Mark(share, Verdict(Status.NOT_YET, happened, advice, "A costly threshold"))
+
+
+leak_decision = Decision(
+    "leak-decision",
+    points=4,
+    allowed={
+        "chosen_metric": ("accuracy", "auc", "cost", "f1", "f-beta", "precision", "recall"),
+        "chosen_threshold": (0, 1),
+    },
+    trial=on_unseen_pipes,
+)
+for word, label, hint in [
+    ("accuracy", "Accuracy for unequal mistakes", "Accuracy treats both mistakes alike. Are they?"),
+    ("auc", "AUC to choose a threshold", "AUC is the same whichever threshold you choose."),
+    ("f1", "F1 for unequal mistakes", "F1 weighs a miss and a false alarm alike. Does the bill?"),
+    ("precision", "Precision alone", "Precision never sees a miss. Can the company ignore those?"),
+    ("recall", "Recall alone", "Visiting every pipe has perfect recall. What would that waste?"),
+]:
+    leak_decision.mistake("chosen_metric", word, label, hint)
+leak_decision.mistake(
+    "chosen_threshold",
+    0.5,
+    "The threshold left at 0.5",
+    "That is a default, and knows nothing of this problem. What does it do to the leaks?",
+)
+for by_formula in (FALSE_ALARM / (FALSE_ALARM + MISS), FALSE_ALARM / MISS):
+    leak_decision.mistake(
+        "chosen_threshold",
+        by_formula,
+        "A formula's threshold on raw scores",
+        "A threshold from the prices alone needs calibrated probabilities. "
+        "Of the pipes with about that score, what share really leak?",
+    )
