@@ -1,0 +1,208 @@
+"""Figures for the lesson on thresholds and curves."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from sklearn.metrics import (
+    average_precision_score,
+    confusion_matrix_at_thresholds,
+    precision_recall_curve,
+    roc_auc_score,
+    roc_curve,
+)
+
+from course import data
+from course.figures.parts import mark_examples
+from course.figures.style import (
+    ACCENT,
+    ACCENT_TINT,
+    CLASS_COLOUR,
+    CLASS_TINT,
+    GREEN,
+    INK,
+    MUTED,
+    PAPER,
+    WASH,
+    canvas,
+    picture,
+)
+
+FIFTHS = np.linspace(0, 1, 6)
+
+
+@picture
+def ranked_emails() -> tuple[Figure, str]:
+    emails = data.emails()
+    _, fps, _, tps, _ = confusion_matrix_at_thresholds(emails.truth, emails.scores)
+    figure = canvas(7.2, 2.3)
+    ax = figure.subplots()
+    ax.add_patch(Rectangle((-0.5, -0.5), 4, 4, color=ACCENT_TINT, lw=0))
+    ax.plot([3.5, 3.5], [-0.5, 3.5], color=INK)
+    ax.text(3.4, -0.7, "← flagged at threshold 0.70", ha="right")
+    for place, label in enumerate(emails.truth):
+        ax.text(place, 0, f"{emails.scores[place]:.2f}", ha="center", va="center")
+        mark_examples(ax, [place], [1], label, size=170)
+        for row, grows_on, totals in [(2, 1, tps), (3, 0, fps)]:
+            grew = label == grows_on
+            ax.text(place, row, f"{totals[place]:.0f}", ha="center", va="center", size=13).set(
+                color=CLASS_COLOUR[label] if grew else MUTED, weight="bold" if grew else "normal"
+            )
+    ax.set(xlim=(-0.6, 9.5), ylim=(3.6, -1.2), xticks=[])
+    ax.set_yticks(range(4), ["score", "▲ spam, ● genuine", "TP so far", "FP so far"], color=INK)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    return figure, (
+        "The ten emails from the highest score to the lowest, with running totals. TP runs 1, 2, "
+        "2, 3, 4, 4, 4, 5, 5, 5 and FP runs 0, 0, 1, 1, 1, 2, 3, 3, 4, 5. A threshold of 0.70 "
+        "flags the first four."
+    )
+
+
+@picture
+def roc_walk() -> tuple[Figure, str]:
+    emails = data.emails()
+    fpr, tpr, _ = roc_curve(emails.truth, emails.scores, drop_intermediate=False)
+    figure = canvas(5.2, 4.2)
+    ax = figure.subplots()
+    ax.plot([0, 1], [0, 1], "--", color=MUTED, lw=1)
+    ax.plot(fpr, tpr, color=ACCENT)
+    for x, y, label, score in zip(fpr[1:], tpr[1:], emails.truth, emails.scores, strict=True):
+        mark_examples(ax, [x], [y], label)
+        ax.text(x + 0.025, y - 0.075, f"{score:.2f}")
+    ax.plot(0, 0, "s", color=INK)
+    ax.text(0.06, -0.02, "start: flag nothing", color=MUTED)
+    ax.text(1.1, 1.06, "end: flag everything", ha="right", color=MUTED)
+    ax.text(0.52, 0.44, "random scores", color=MUTED)
+    ax.text(-0.02, 0.98, "★ perfect", color=GREEN)
+    _unit_axes(ax, "false-positive rate", "recall", top=1.13)
+    return figure, (
+        "The emails' ROC curve, a staircase from (0, 0) to (1, 1). It goes up for each spam and "
+        "right for each genuine email: up, up, right, up, up, right, right, up, right, right."
+    )
+
+
+@picture
+def pair_grid() -> tuple[Figure, str]:
+    emails = data.emails()
+    genuine, spam = (emails.scores[emails.truth == label] for label in (0, 1))
+    fpr, tpr, _ = roc_curve(emails.truth, emails.scores)
+    figure = canvas(5.2, 4.0)
+    ax = figure.subplots()
+    for row, column in np.ndindex(5, 5):
+        right = spam[row] > genuine[column]
+        fill = ACCENT_TINT if right else WASH
+        ax.add_patch(Rectangle((column, row), 1, 1, fc=fill, ec=PAPER, lw=2))
+        ax.text(column + 0.5, row + 0.5, "✓" if right else "✗", ha="center", va="center", size=15)
+    ax.plot(5 * fpr, 5 * tpr, color=ACCENT, lw=3.5, clip_on=False)
+    middles = np.arange(5) + 0.5
+    ax.set_xticks(middles, [f"● {score:.2f}" for score in genuine], color=CLASS_COLOUR[0])
+    ax.set_yticks(middles, [f"▲ {score:.2f}" for score in spam], color=CLASS_COLOUR[1])
+    ax.set(xlim=(0, 5), ylim=(0, 5), xlabel="the genuine email's score", ylabel="the spam's score")
+    ax.set_title("Does the spam score higher?", pad=10)
+    ax.tick_params(length=0, pad=6)
+    ax.spines[:].set_visible(False)
+    return figure, (
+        "A five-by-five grid that pairs each spam with each genuine email. The spam scores higher "
+        "in 20 of the 25 squares, and those are exactly the squares under the ROC curve."
+    )
+
+
+@picture
+def precision_steps() -> tuple[Figure, str]:
+    emails = data.emails()
+    precision, recall, _ = precision_recall_curve(emails.truth, emails.scores)
+    points = list(zip(recall[-2::-1], precision[-2::-1], emails.truth, strict=True))
+    figure = canvas(7.2, 3.2)
+    path, steps = figure.subplots(1, 2, sharey=True)
+    path.plot(recall[:-1], precision[:-1], ":", color=MUTED, lw=1.5)
+    for x, y, label in points:
+        mark_examples(path, [x], [y], label, size=55)
+        if label:
+            steps.bar(x, y, -0.2, align="edge", color=ACCENT_TINT, edgecolor=PAPER, lw=2)
+            steps.text(x - 0.1, y - 0.13, f"{y:.3g}", ha="center")
+            mark_examples(steps, [x], [y], label, size=55)
+    steps.step(recall, precision, where="post", color=ACCENT)
+    for ax, title in [(path, "A point for each threshold"), (steps, "A step for each find")]:
+        _unit_axes(ax, "recall", "precision" if ax is path else "")
+        ax.set_title(title)
+    return figure, (
+        "Left: precision against recall for the emails, a sawtooth that drops at each genuine "
+        "email. Right: five steps, each 0.2 wide, with heights 1, 1, 0.75, 0.8 and 0.625."
+    )
+
+
+@picture
+def two_models() -> tuple[Figure, str]:
+    figure = canvas(7.2, 2.5)
+    strong, weak = figure.subplots(1, 2, sharey=True)
+    for ax, scored, title in [
+        (strong, data.ten_thousand_scores(1, "strong"), "The strong model"),
+        (weak, data.ten_thousand_scores(1, "weak"), "The weak model"),
+    ]:
+        for label, name, middle in [(0, "● negatives", 0.2), (1, "▲ positives", 0.8)]:
+            heights, edges = np.histogram(scored.scores[scored.truth == label], 40, (0, 1))
+            ax.stairs(heights, edges, fill=True, color=CLASS_TINT[label], alpha=0.7)
+            ax.stairs(heights, edges, color=CLASS_COLOUR[label], lw=1.5, zorder=2)
+            ax.text(middle, heights.max() + 25, name, ha="center", color=CLASS_COLOUR[label])
+        ax.set(title=title, xlim=(0, 1), ylim=(0, 630), xlabel="the model's score")
+    strong.set_ylabel("examples")
+    return figure, (
+        "Histograms of 5,000 negative and 5,000 positive scores. The strong model's two hills "
+        "barely touch. The weak model's are wider, and overlap in the middle."
+    )
+
+
+@picture
+def rarer_and_rarer() -> tuple[Figure, str]:
+    figure = canvas(7.2, 3.7)
+    left, right = figure.subplots(1, 2)
+    for negatives, colour, dashes in [(1, ACCENT, "-"), (9, GREEN, "--"), (99, INK, ":")]:
+        scored = data.ten_thousand_scores(negatives, "weak")
+        both = scored.truth, scored.scores
+        fpr, tpr, _ = roc_curve(*both)
+        precision, recall, _ = precision_recall_curve(*both)
+        name = f"1:{negatives}, AUC {roc_auc_score(*both):.3f}"
+        left.plot(fpr, tpr, dashes, color=colour, label=name)
+        name = f"1:{negatives}, AP {average_precision_score(*both):.3f}"
+        right.step(recall, precision, dashes, where="post", color=colour, label=name)
+    _unit_axes(left, "false-positive rate", "recall")
+    _unit_axes(right, "recall", "precision")
+    for ax, title in [(left, "ROC: no change"), (right, "Precision-recall: a collapse")]:
+        ax.set_title(title)
+        ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.25))
+    return figure, (
+        "The weak model at 1:1, 1:9 and 1:99. Its three ROC curves coincide, with AUC 0.948. Its "
+        "precision-recall curves sink, with average precision 0.949, 0.760 and 0.396."
+    )
+
+
+@picture
+def two_rules() -> tuple[Figure, str]:
+    emails = data.emails()
+    fpr, tpr, _ = roc_curve(emails.truth, emails.scores, drop_intermediate=False)
+    precision, recall, _ = precision_recall_curve(emails.truth, emails.scores)
+    figure = canvas(7.2, 3.2)
+    budget, floor = figure.subplots(1, 2)
+    for ax, x, y, allowed, best, title in [
+        (budget, fpr, tpr, (-0.05, 0.43), (0.2, 0.8), "At most 2 false alarms"),
+        (floor, recall[:-1], precision[:-1], (0.57, 1.1), (0.8, 0.8), "Recall of at least 0.6"),
+    ]:
+        ax.axvspan(*allowed, color=ACCENT_TINT, lw=0)
+        ax.plot(x, y, "o:", color=ACCENT, lw=1.5, ms=5)
+        ax.scatter(*best, 230, "none", edgecolors=INK, lw=2)
+        ax.text(best[0], best[1] + 0.1, "0.61", ha="center", weight="bold")
+        ax.text(np.mean(allowed), 0.05, "allowed", ha="center", color=ACCENT)
+        ax.set_title(title)
+    _unit_axes(budget, "false-positive rate", "recall")
+    _unit_axes(floor, "recall", "precision")
+    return figure, (
+        "A budget of two false alarms allows the left part of the emails' ROC curve. A recall "
+        "floor of 0.6 allows the right part of their precision-recall curve. In each part the "
+        "best point is ringed, and it is threshold 0.61."
+    )
+
+
+def _unit_axes(ax: Axes, x_label: str, y_label: str, top: float = 1.08) -> None:
+    ax.set(xlabel=x_label, ylabel=y_label, xticks=FIFTHS, yticks=FIFTHS)
+    ax.set(xlim=(-0.05, top), ylim=(-0.05, top))

@@ -1,0 +1,154 @@
+"""`explore`, on the labels and scores that users bring."""
+
+import math
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
+
+from course.explorers import explore
+from course.explorers.scene import Line
+from course.picture import RELEASING
+
+TRUTH, SCORES = [1, 0, 1, 0, 0], [0.9, 0.6, 0.4, 0.4, 0.1]
+WORDS = ["spam", "ham", "spam", "ham", "ham"]
+
+
+def readouts(explorer):
+    (slider,) = explorer.sliders
+    return [explorer.view(stop).readout for stop in slider.values]
+
+
+def counts_in(readout):
+    return [int(n.replace(",", "")) for n in re.findall(r"\b[TF][PN] ([\d,]*\d)", readout)]
+
+
+def assert_captions_give_the_counts_shown(truth, scores):
+    explorer = explore(truth, scores)
+    captions = explorer.sliders[0].captions
+    assert len(set(captions)) == len(captions)
+    for caption, readout in zip(captions, readouts(explorer), strict=True):
+        flagged = scores >= (math.inf if caption == "above all" else float(caption))
+        matrix = confusion_matrix(truth, flagged, labels=[1, 0])
+        assert counts_in(readout) == matrix.ravel().tolist(), caption
+    return explorer
+
+
+@seed(3)
+@settings(max_examples=40, deadline=None, database=None)
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 1), st.floats(-1e9, 1e9) | st.floats(0, 1) | st.integers(-2, 2)),
+        min_size=2,
+        max_size=12,
+    ).filter(lambda rows: len({label for label, _ in rows}) == 2),
+    st.sampled_from([np.float64, np.float32, np.int64]),
+)
+def test_every_stop_agrees_with_scikit_learn(rows, dtype):
+    truth, scores = zip(*rows, strict=True)
+    scores = np.array(scores).astype(dtype)
+    shown = readouts(assert_captions_give_the_counts_shown(truth, scores))
+    assert len({tuple(counts_in(readout)) for readout in shown}) == len(set(scores)) + 1
+    assert shown[0].endswith(
+        f"AUC {roc_auc_score(truth, scores):.3f}. "
+        f"Average precision {average_precision_score(truth, scores):.3f}."
+    )
+
+
+def test_crowded_scores_get_thresholds_that_are_safe_to_copy():
+    rng = np.random.default_rng(0)
+    scores = (1 - 1e-4 * rng.random(600)).astype(np.float32)
+    assert_captions_give_the_counts_shown(rng.integers(0, 2, 600), scores)
+
+
+@pytest.mark.parametrize(
+    ("labels", "scores", "positive"),
+    [
+        (np.array(TRUTH), np.array(SCORES, np.float32), None),
+        (np.array(TRUTH) == 1, tuple(SCORES), None),
+        (np.array(TRUTH, float), np.array(SCORES)[:, None], None),
+        ([1, -1, 1, -1, -1], [900, -6, -40, -40, -100], None),
+        (TRUTH, np.array([255, 9, 4, 4, 0], np.uint8), None),
+        ([0, 1, 0, 1, 1], SCORES, 0),
+        ([2, 1, 2, 1, 1], SCORES, 2),
+        (WORDS, SCORES, "spam"),
+        (np.array(WORDS), SCORES, "spam"),
+        (pd.Series(WORDS, index=[9, 3, 7, 1, 0]), pd.Series(SCORES), "spam"),
+        (pd.Series(WORDS, dtype="category"), pd.Series(SCORES, dtype="Float64"), "spam"),
+        (pd.Series(TRUTH, dtype="boolean"), pd.DataFrame({"score": SCORES}), None),
+    ],
+)
+def test_any_kind_of_column_gives_the_same_matrices(labels, scores, positive):
+    matrices = {tuple(counts_in(text)) for text in readouts(explore(labels, scores, positive))}
+    assert matrices == {(2, 0, 3, 0), (2, 0, 2, 1), (1, 1, 1, 2), (1, 1, 0, 3), (0, 2, 0, 3)}
+
+
+def test_probabilities_start_at_one_half_and_the_slider_redraws():
+    explorer = explore(WORDS, SCORES, positive="spam")
+    slider, screen = explorer.widget.children
+    assert "Looking for spam, threshold 0.5: finds 1 of 2 with 1 false alarm." in screen.value
+    slider.index = len(slider.options) - 1
+    assert "threshold above all: finds 0 of 2 with no false alarm." in screen.value
+    assert "Precision undefined" in screen.value
+
+
+@pytest.mark.parametrize(
+    ("labels", "scores", "positive", "message"),
+    [
+        (TRUTH, SCORES[:4], None, "differ in length: 5 and 4"),
+        ([], [], None, "y_true is empty"),
+        (TRUTH, 0.5, None, "scores must be one list, array or column of values; got float"),
+        ([1, None, 0], [1, 2, 3], None, "y_true has missing values: 1 of 3, .* position 1"),
+        (["a", "b", math.nan], [1, 2, 3], "a", "y_true has missing values"),
+        (pd.Series(["a", "b", None], dtype="string"), [1, 2, 3], "a", "y_true has missing"),
+        (pd.Series([True, False, None], dtype="boolean"), [1, 2, 3], None, "y_true has missing"),
+        ([1, 0, 0], np.array([1, 2, math.nan]), None, "scores has missing values"),
+        ([1, 0, 0], [1, None, 3], None, "scores has missing values"),
+        ([1, 0, 0], pd.Series([1, 2, None], dtype="Int64"), None, "scores has missing values"),
+        ([1, 0, 0], np.ma.array([1, 2, 3], mask=[0, 1, 0]), None, "scores has missing values"),
+        ([1, 0], [0, -math.inf], None, "scores must be finite"),
+        (WORDS, WORDS, "spam", "scores must be numbers, but one is 'spam'"),
+        ([1, 1], [0.2, 0.4], None, "only one class, 1"),
+        (["a", "b", "c"], [1, 2, 3], "a", "two classes, but has 3"),
+        (SCORES, TRUTH, None, "labels come first and the scores second"),
+        (WORDS, SCORES, None, "positive='spam' or positive='ham'"),
+        ([1, 2], [0.1, 0.2], None, "positive=1 or positive=2"),
+        (WORDS, SCORES, "Spam", "positive='Spam' is not in y_true, .* 'spam', 'ham'"),
+        (TRUTH, SCORES, "1", "positive='1' is not in y_true, .* 1, 0"),
+        (TRUTH, np.full((5, 2), 0.5), None, r"two columns.*predict_proba\(X\)\[:, 1\]"),
+        (TRUTH, [[0.5, 0.5]] * 5, None, "two columns"),
+        (TRUTH, pd.Series([[0.5, 0.5]] * 5), None, "not a list for each"),
+        (np.eye(2), [0.1, 0.2], None, r"y_true must be one list.*shape \(2, 2\)"),
+    ],
+)
+def test_bad_input_says_what_to_change(labels, scores, positive, message):
+    with pytest.raises(ValueError, match=message):
+        explore(labels, scores, positive)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["<b>&amp;", '">50K', "<$5^$", "</svg><i>"])
+def test_class_names_stay_text(name, monkeypatch):
+    explorer = explore([name, "<=50K"], [2, 1], positive=name)
+    live = ElementTree.fromstring(f"<div>{explorer.widget.children[-1].value}</div>")
+    texts = list(live.itertext())
+    assert {f"says {name}", "says <=50K"} <= set(texts)
+    assert texts[-1].startswith(f"Looking for {name},")
+    monkeypatch.setenv(RELEASING, "1")
+    assert name not in explorer._repr_mimebundle_()[0]["text/html"]
+
+
+def test_many_scores_make_a_small_drawing_and_a_slider_that_sees_the_rare_class():
+    rng = np.random.default_rng(0)
+    truth = np.arange(200_000) < 100
+    explorer = explore(truth, rng.normal(size=len(truth)) + 4 * truth)
+    (slider,) = explorer.sliders
+    shapes = [shape for panel in explorer.view(slider.start).panels for shape in panel.shapes]
+    assert sum(len(shape.x) for shape in shapes if isinstance(shape, Line)) < 1000
+    assert len(slider.values) < 210
+    assert {counts_in(readout)[0] for readout in readouts(explorer)} == set(range(101))
