@@ -131,8 +131,9 @@ def beta_dial() -> tuple[Figure, str]:
         ax.plot(power, score, "o", color=ACCENT)
         ax.text(power - 0.1, score + 0.04, f"$F_{{{2.0**power:g}}}$ = {score:.3f}", ha="right")
     ax.set_xticks(range(-4, 5), ["1/16", "1/8", "1/4", "1/2", "1", "2", "4", "8", "16"])
-    ax.set(ylim=(0, 1), ylabel="model B's F-beta")
-    ax.set_xlabel("← false alarms matter more          β          misses matter more →       ")
+    ax.set(ylim=(0, 1), xlabel="β", ylabel="model B's F-beta")
+    ax.text(-4, 0.05, "← false alarms matter more")
+    ax.text(4, 0.05, "misses matter more →", ha="right")
     return figure, (
         "Model B's F-beta climbs in an S shape as beta grows, from its precision of 0.2 to its "
         "recall of 0.8. It is 0.235 at beta one half, 0.320 at 1 and 0.500 at 2."
@@ -143,7 +144,8 @@ def beta_dial() -> tuple[Figure, str]:
 def who_tests_positive() -> tuple[Figure, str]:
     """Those flagged among 1,000 people, by a test that is right on nine tenths of each class."""
     figure = canvas(7.2, 3.3)
-    for ax, ill in zip(figure.subplots(1, 2), (10, 100), strict=True):
+    axes = figure.subplots(1, 2, gridspec_kw={"wspace": 0.12})
+    for ax, ill in zip(axes, (10, 100), strict=True):
         finds, false_alarms = ill * 9 // 10, (1000 - ill) // 10
         row, column = np.divmod(np.arange(finds + false_alarms), 18)
         mark_examples(ax, column[:finds], row[:finds], 1, size=45)
