@@ -42,7 +42,7 @@ LOG_ODDS = Scale(
     "threshold (log-odds scale)",
     logit,
     {logit(tick): str(tick) for tick in (0.001, 0.01, 0.1, 0.5, 0.9, 0.99)},
-    expit(np.linspace(logit(0.001), logit(0.99), 121)),
+    expit(np.linspace(logit(0.001), logit(0.99), 321)),
 )
 
 
@@ -65,7 +65,7 @@ class CostCurve:
         yield from plot.axes()
         never = plot.y(_height(self.never_flagging))
         yield Line([plot.LEFT, plot.RIGHT], [never] * 2, GREEN, 1.5, dashed=True)
-        yield Line([plot.RIGHT - 98, plot.RIGHT - 80], [plot.TOP - 16] * 2, GREEN, 1.5, dashed=True)
+        yield Line([plot.RIGHT - 88, plot.RIGHT - 68], [plot.TOP - 16] * 2, GREEN, 1.5, dashed=True)
         yield Text(plot.RIGHT, plot.TOP - 12, "never flag", "right", 11, GREEN)
         heights = _height([self.at(sample) for sample in scale.samples])
         yield Line(plot.x(scale.place(scale.samples)), plot.y(heights), ACCENT)
