@@ -188,7 +188,7 @@ def test_which_confusions_repeat(splits):
 @pytest.mark.parametrize(
     ("digit", "called", "pictures", "readout"),
     [
-        (8, 1, 3, "called 1: 3 of 52. 8 against the rest: TP 48, FN 4, FP 2, TN 486."),
+        (8, 1, 3, "called 1: 3 of 52. Digit 8 against the rest: TP 48, FN 4, FP 2, TN 486."),
         (8, 8, 6, "called 8: 48 of 52."),
         (0, 5, 0, "called 5: 0 of 54."),
         (1, WHOLE_CLASS, 8, "TP 54, FN 1, FP 7, TN 478. Precision 0.885. Recall 0.982."),

@@ -76,7 +76,7 @@ def digits_explorer(
             matrix_panel(counts[digit], str(digit), f"not {digit}"),
             ratios_panel(counts[digit], RATIOS),
         ]
-        against = f"{digit} against the rest: {in_words(counts[digit], RATIOS)}"
+        against = f"Digit {digit} against the rest: {in_words(counts[digit], RATIOS)}"
         return View(panels, f"{summary} {against}")
 
     return Explorer(

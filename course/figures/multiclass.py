@@ -26,6 +26,7 @@ from course.figures.style import (
 
 COLOURS, MARKERS = (NEGATIVE, GREEN, POSITIVE), ("o", "s", "^")
 MARKS_PER_LINE = 16
+GAP = {"wspace": 0.08}
 
 
 def outcome_of(row: int, column: int, positive: int) -> Outcome:
@@ -61,7 +62,7 @@ def folded_matrix(
     matrix, name = confusion_matrix(truth, answers), names[positive]
     counts = count(truth == positive, answers == positive)
     figure = canvas(7.2, 2.9)
-    whole, folded = figure.subplots(1, 2, width_ratios=[3, 2.3])
+    whole, folded = figure.subplots(1, 2, width_ratios=[3, 2.3], gridspec_kw=GAP)
     _draw_grid(whole, names, np.zeros(matrix.shape, dtype=bool))
     for (row, column), number in np.ndenumerate(matrix):
         _draw_outcome(whole, row, column, outcome_of(row, column, positive), number)
@@ -84,12 +85,14 @@ def two_normalisations(
     figure = canvas(7.2, 3.0)
     titles = {"true": "Each row adds up to 1", "pred": "Each column adds up to 1"}
     alt = []
-    for ax, (normalize, title) in zip(figure.subplots(1, 2), titles.items(), strict=True):
+    for ax, (normalize, title) in zip(
+        figure.subplots(1, 2, gridspec_kw=GAP), titles.items(), strict=True
+    ):
         shares = confusion_matrix(truth, answers, normalize=normalize)
         _draw_numbers(ax, shares, names, ".2f")
         for index in range(len(names)):
-            along_row = ((0.04, index + 0.07), len(names) - 0.08, 0.86)
-            down_column = ((index + 0.06, 0.04), 0.88, len(names) - 0.08)
+            along_row = ((0.02, index + 0.03), len(names) - 0.04, 0.94)
+            down_column = ((index + 0.03, 0.02), 0.94, len(names) - 0.04)
             ring = along_row if normalize == "true" else down_column
             ax.add_patch(Rectangle(*ring, fill=False, edgecolor=ACCENT, lw=1.4))
         ax.set_title(title)
@@ -134,7 +137,7 @@ def model_and_shuffle(
     matrix = confusion_matrix(truth, answers)
     shuffled = expected_freq(matrix)
     figure = canvas(7.2, 3.0)
-    left, right = figure.subplots(1, 2)
+    left, right = figure.subplots(1, 2, gridspec_kw=GAP)
     _draw_numbers(left, matrix, names, "d")
     _draw_numbers(right, shuffled, names, ".2f")
     left.set_title(f"The model: {matrix.trace()} right")
@@ -156,7 +159,7 @@ def across_splits(
         for row, column in cells
     }
     figure = canvas(7.2, 2.5)
-    axes = figure.subplots(1, len(cells), sharey=True, squeeze=False)[0]
+    axes = figure.subplots(1, len(cells), sharey=True, squeeze=False, gridspec_kw=GAP)[0]
     for ax, (title, numbers) in zip(axes, series.items(), strict=True):
         ax.bar_label(ax.bar(range(len(numbers)), numbers, color=ACCENT), padding=2)
         ax.set(title=title, xlabel="the split's seed", xticks=range(len(numbers)), yticks=[])
