@@ -12,7 +12,7 @@ from scipy.special import erf, expit
 from scipy.stats import binomtest
 from sklearn.metrics import confusion_matrix, confusion_matrix_at_thresholds
 
-from course.checking.exercises import Decision, Edge, Function, Mark, Values
+from course.checking.exercises import Decision, Edge, Function, Mark, Mistake, Values
 from course.checking.verdict import Status, Verdict
 from course.data import Scored
 
@@ -363,10 +363,18 @@ def on_unseen_pipes(metric: str, threshold: float) -> Mark:
     if excess <= FULL_WITHIN:
         return Mark(1, Verdict(Status.RIGHT, "Your threshold holds up on the unseen pipes."))
     share, how_much = (0.5, "noticeably") if excess <= HALF_WITHIN else (0, "far")
-    happened = f"On the unseen pipes, your threshold costs {how_much} more than it need."
+    happened = f"On the unseen pipes, your threshold costs {how_much} more than the best one."
     advice = "Put the company's two prices on its mistakes, and compare thresholds on pipes.csv."
     return Mark(share, Verdict(Status.NOT_YET, happened, advice, "A costly threshold"))
 
+
+UNFIT_METRICS = [
+    ("accuracy", "Accuracy for unequal mistakes", "Accuracy treats both mistakes alike. Are they?"),
+    ("auc", "AUC to choose a threshold", "AUC is the same whichever threshold you choose."),
+    ("f1", "F1 for unequal mistakes", "F1 weighs a miss and a false alarm alike. Does the bill?"),
+    ("precision", "Precision alone", "Precision never sees a miss. Can the company ignore those?"),
+    ("recall", "Recall alone", "Visiting every pipe has perfect recall. What would that waste?"),
+]
 
 leak_decision = Decision(
     "leak-decision",
@@ -376,26 +384,23 @@ leak_decision = Decision(
         "chosen_threshold": (0, 1),
     },
     trial=on_unseen_pipes,
+    mistakes=[
+        Mistake(
+            "The threshold left at 0.5",
+            "That is a default, and knows nothing of this problem. What does it do to the leaks?",
+            0.5,
+            "chosen_threshold",
+        ),
+        *[
+            Mistake(
+                "A formula's threshold on raw scores",
+                "A threshold from the prices alone needs calibrated probabilities. "
+                "Of the pipes with about that score, what share really leak?",
+                by_formula,
+                "chosen_threshold",
+            )
+            for by_formula in (FALSE_ALARM / (FALSE_ALARM + MISS), FALSE_ALARM / MISS)
+        ],
+        *[Mistake(label, hint, word, "chosen_metric") for word, label, hint in UNFIT_METRICS],
+    ],
 )
-for word, label, hint in [
-    ("accuracy", "Accuracy for unequal mistakes", "Accuracy treats both mistakes alike. Are they?"),
-    ("auc", "AUC to choose a threshold", "AUC is the same whichever threshold you choose."),
-    ("f1", "F1 for unequal mistakes", "F1 weighs a miss and a false alarm alike. Does the bill?"),
-    ("precision", "Precision alone", "Precision never sees a miss. Can the company ignore those?"),
-    ("recall", "Recall alone", "Visiting every pipe has perfect recall. What would that waste?"),
-]:
-    leak_decision.mistake("chosen_metric", word, label, hint)
-leak_decision.mistake(
-    "chosen_threshold",
-    0.5,
-    "The threshold left at 0.5",
-    "That is a default, and knows nothing of this problem. What does it do to the leaks?",
-)
-for by_formula in (FALSE_ALARM / (FALSE_ALARM + MISS), FALSE_ALARM / MISS):
-    leak_decision.mistake(
-        "chosen_threshold",
-        by_formula,
-        "A formula's threshold on raw scores",
-        "A threshold from the prices alone needs calibrated probabilities. "
-        "Of the pipes with about that score, what share really leak?",
-    )

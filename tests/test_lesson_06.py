@@ -105,10 +105,10 @@ def test_the_same_accuracies_are_different_evidence():
         assert f"{only_b} of {only_a + only_b}: p-value {p_value:.3f}" in printed()
         assert_says(
             LESSON,
-            f"accuracy of {(both + only_a) / n:.2f} and model B of {(both + only_b) / n:.2f}",
+            f"accuracy of {(both + only_a) / n:.2f} and B of {(both + only_b) / n:.2f}",
             f"{span(both + only_a, n)}, and {span(both + only_b, n)}",
             f"{only_b} of {only_a + only_b} in the",
-            f"case {case} about once in {1 / p_value:.0f}",
+            f"case {case}'s about once in {1 / p_value:.0f}",
         )
 
 
@@ -213,7 +213,8 @@ def best_f_beta(leak, score, beta_squared=MISS / FALSE_ALARM):
 
 def calibrated_by_sigmoid(leak, score):
     log_odds = logit(score)[:, None]
-    chances = LogisticRegression().fit(log_odds, leak).predict_proba(log_odds)[:, 1]
+    model = LogisticRegression(solver="newton-cholesky").fit(log_odds, leak)
+    chances = model.predict_proba(log_odds)[:, 1]
     return score[chances >= BY_FORMULA].min()
 
 

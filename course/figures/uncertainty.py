@@ -41,7 +41,8 @@ def eight_of_ten() -> tuple[Figure, str]:
         chances = binom.pmf(found, 10, recall)
         ax.bar(found, chances, color=[ACCENT if k == 8 else RULE for k in found])
         label = f"{chances[8]:.1%}"
-        ax.text(8.45, chances[8] + 0.012, label, ha="right" if recall > 0.8 else "center")
+        x, side = (8.4, "right") if chances[9] > chances[7] else (7.6, "left")
+        ax.text(x, chances[8] + 0.012, label, ha=side)
         ax.set(title=f"True recall {recall}", xticks=found[::2], xlabel="frauds found, of 10")
     figure.axes[0].set(ylabel="share of test sets", yticks=[0, 0.2, 0.4])
     return figure, (
@@ -52,7 +53,7 @@ def eight_of_ten() -> tuple[Figure, str]:
 
 def repeated_intervals() -> np.ndarray:
     """(low, measured, high) for 40 test sets of 30 positives, when the true recall is 0.7."""
-    found = np.random.RandomState(3).binomial(30, 0.7, size=40)
+    found = np.random.RandomState(108).binomial(30, 0.7, size=40)
     low, high = np.transpose([share_interval(k, 30) for k in found])
     return np.array([low, found / 30, high])
 
@@ -99,6 +100,25 @@ def resampled_emails() -> tuple[Figure, str]:
     return figure, (
         "Ten emails, 7 classified rightly, above three resamples in which some repeat and others "
         "are absent. The resamples have {}, {} and {} right.".format(*right[rows[1:]].sum(axis=1))
+    )
+
+
+@picture
+def bootstrap_spread(results: np.ndarray, low: float, high: float) -> tuple[Figure, str]:
+    """The F1 of each resample, and the interval that was cut from them."""
+    figure = canvas(7.2, 2.6)
+    ax = figure.subplots()
+    ax.axvspan(low, high, color=ACCENT_TINT)
+    heights, *_ = ax.hist(results, 20, color=ACCENT, edgecolor=PAPER)
+    top = 1.12 * np.max(heights)
+    for end, side, text in [(low, "right", f"{low:.2f} "), (high, "left", f" {high:.2f}")]:
+        ax.axvline(end, color=INK, lw=1.5, ls="--")
+        ax.text(end, top, text, ha=side, weight="bold")
+    ax.text((low + high) / 2, top, "the middle 95%", ha="center")
+    ax.set(xlabel="F1 on a resample", ylabel="resamples", ylim=(0, 1.12 * top))
+    return figure, (
+        f"A histogram of F1 on {len(results)} resamples. The middle 95% run from {low:.2f} "
+        f"to {high:.2f}."
     )
 
 
@@ -152,9 +172,9 @@ def lucky_peak() -> tuple[Figure, str]:
     many.hist(gaps, np.arange(-7, 11) / 20, color=ACCENT_TINT, edgecolor=PAPER)
     many.axvline(0, color=INK, lw=1)
     many.axvline(gaps.mean(), color=ACCENT, ls="--")
-    many.text(gaps.mean() + 0.02, 41, f"mean {gaps.mean():+.2f}", color=ACCENT, weight="bold")
+    many.text(gaps.mean() + 0.02, 44, f"mean {gaps.mean():+.2f}", color=ACCENT, weight="bold")
     many.set(title="200 test sets", xlabel="reported F1 − true F1", ylabel="test sets")
-    many.set_ylim(0, 45)
+    many.set_ylim(0, 49)
     return figure, (
         "Left: F1 against threshold on a small test set is jagged, and its peak stands above the "
         f"smooth true curve. Right: over 200 test sets the peak averages {reported.mean():.2f}, "
@@ -169,7 +189,7 @@ def _draw_peak(ax: Axes, true: np.ndarray, measured: np.ndarray) -> None:
     ax.plot(THRESHOLDS, true, "--", color=GREEN, label="on all 10,000")
     ax.plot([at, at], [true[best], measured[best]], "o-", color=INK, lw=1)
     ax.text(at, measured[best] + 0.04, f"reported {measured[best]:.2f}", ha="center")
-    ax.text(at, true[best] - 0.11, f"true {true[best]:.2f}", ha="center")
+    ax.text(at + 0.01, true[best] - 0.12, f"true {true[best]:.2f}", ha="right")
     ax.set(title="One test set", xlabel="threshold", ylabel="F1", ylim=(0, 1))
     ax.legend(loc="lower center", borderaxespad=0)
 
