@@ -98,6 +98,13 @@ def test_probabilities_start_at_one_half_and_the_slider_redraws():
 
 
 @pytest.mark.parametrize(
+    ("scores", "start"), [([-7.5, -3.0, 2.0], 0), ([300, 640, 850], 640), ([0.1, 0.2, 0.3], 0.2)]
+)
+def test_other_scores_start_at_zero_or_in_the_middle(scores, start):
+    assert explore([0, 0, 1], scores).controls[0].value == start
+
+
+@pytest.mark.parametrize(
     ("labels", "scores", "positive", "message"),
     [
         (TRUTH, SCORES[:4], None, "differ in length: 5 and 4"),

@@ -131,9 +131,11 @@ def _stops(data: Scored, distinct: np.ndarray) -> tuple[np.ndarray, float]:
         # Each class's own percentiles, or the slider would leap over a rare class.
         classes = [data.scores[data.truth == label] for label in (0, 1)]
         stops = np.union1d(*[np.quantile(c, HUNDREDTHS, method="nearest") for c in classes])
-    if stops.dtype.kind == "f" and 0 <= stops[0] < 0.5 <= stops[-1] <= 1:
-        half = stops.dtype.type(0.5)
-        return np.union1d(stops, [half]), half
+    # Where `predict` cuts: probabilities at one half, and signed scores at zero.
+    usual = 0.5 if stops.dtype.kind == "f" and stops[0] >= 0 and stops[-1] <= 1 else 0
+    if stops[0] < usual <= stops[-1]:
+        start = stops.dtype.type(usual)
+        return np.union1d(stops, [start]), start
     return stops, stops[len(stops) // 2]
 
 

@@ -69,7 +69,7 @@ def roc_walk() -> tuple[Figure, str]:
     ax.plot(fpr, tpr, color=ACCENT)
     for x, y, label, score in zip(fpr[1:], tpr[1:], emails.truth, emails.scores, strict=True):
         mark_examples(ax, [x], [y], label)
-        ax.text(x + 0.025, y - 0.075, f"{score:.2f}")
+        ax.text(x + 0.025, y - 0.075, f"{score:.2f}", bbox={"fc": PAPER, "lw": 0, "pad": 1})
     ax.plot(0, 0, "s", color=INK)
     ax.text(0.06, -0.02, "start: flag nothing", color=MUTED)
     ax.text(1.1, 1.06, "end: flag everything", ha="right", color=MUTED)
@@ -157,15 +157,16 @@ def two_models() -> tuple[Figure, str]:
 def rarer_and_rarer() -> tuple[Figure, str]:
     figure = canvas(7.2, 3.7)
     left, right = figure.subplots(1, 2)
-    for negatives, colour, dashes in [(1, ACCENT, "-"), (9, GREEN, "--"), (99, INK, ":")]:
+    lines = [(1, ACCENT, "-", 4), (9, GREEN, "--", 2.5), (99, INK, "-", 1)]
+    for negatives, colour, dashes, width in lines:
         scored = data.ten_thousand_scores(negatives, "weak")
         both = scored.truth, scored.scores
         fpr, tpr, _ = roc_curve(*both)
         precision, recall, _ = precision_recall_curve(*both)
         name = f"1:{negatives}, AUC {roc_auc_score(*both):.3f}"
-        left.plot(fpr, tpr, dashes, color=colour, label=name)
+        left.plot(fpr, tpr, dashes, color=colour, lw=width, label=name)
         name = f"1:{negatives}, AP {average_precision_score(*both):.3f}"
-        right.step(recall, precision, dashes, where="post", color=colour, label=name)
+        right.step(recall, precision, dashes, where="post", color=colour, lw=width, label=name)
     _unit_axes(left, "false-positive rate", "recall")
     _unit_axes(right, "recall", "precision")
     for ax, title in [(left, "ROC: no change"), (right, "Precision-recall: a collapse")]:
@@ -194,6 +195,8 @@ def two_rules() -> tuple[Figure, str]:
         ax.text(best[0], best[1] + 0.1, "0.61", ha="center", weight="bold")
         ax.text(np.mean(allowed), 0.05, "allowed", ha="center", color=ACCENT)
         ax.set_title(title)
+    budget.text(0.4, 0.7, "0.54", ha="center")
+    floor.text(0.62, 0.65, "0.70", ha="center")
     _unit_axes(budget, "false-positive rate", "recall")
     _unit_axes(floor, "recall", "precision")
     return figure, (
