@@ -65,6 +65,10 @@ def is_test(cell: Cell) -> bool:
     return bool(grading_of(cell).get("grade")) and not is_answer(cell)
 
 
+def is_graded(cell: Cell) -> bool:
+    return is_test(cell) or is_marked_by_hand(cell)
+
+
 def is_marked_by_hand(cell: Cell) -> bool:
     grading = grading_of(cell)
     return bool(grading.get("task") or (grading.get("grade") and is_answer(cell)))

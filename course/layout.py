@@ -6,6 +6,12 @@ from course.errors import CourseError
 
 PACKAGE = Path(__file__).resolve().parent
 CHECKS_FILE = "checks.json"
+TIMESTAMP_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"  # nbgrader's names
+RECEIPT_FILE = "collected.json"
+NOTEBOOK_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
 
 
 def installed_lessons() -> Path:
@@ -27,6 +33,19 @@ def course_root(start: Path) -> Path:
 def notebook_in(stage: Path, lesson: str) -> Path:
     """A lesson's notebook under `stage`, which is source/ or release/."""
     return stage / lesson / f"{lesson}.ipynb"
+
+
+def feedback_page(root: Path, student: str, lesson: str) -> Path:
+    return root / "feedback" / student / lesson / f"{lesson}.html"
+
+
+def report_page(root: Path, lesson: str) -> Path:
+    return root / "reports" / f"{lesson}.html"
+
+
+def is_litter(name: str) -> bool:
+    """A file or folder that a system or an editor made, not a person."""
+    return name.startswith(".") or name in ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 
 
 def lessons_in(stage: Path) -> list[str]:

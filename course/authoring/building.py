@@ -1,7 +1,6 @@
 """Write a lesson's released folder: the notebook with its outputs, its checks, and its data."""
 
 import shutil
-from collections.abc import Mapping
 from pathlib import Path
 
 import nbformat
@@ -9,10 +8,9 @@ import nbformat
 from course.authoring.executing import add_outputs
 from course.authoring.proofreading import find_leaks, proofread
 from course.authoring.stripping import for_students, read_source
-from course.cells import Notebook, is_answer, is_code, is_test
-from course.checking.exercises import Exercise
+from course.cells import Notebook
 from course.checking.hidden import load_exercises
-from course.checking.table import Table, cell_key
+from course.checking.table import Table
 from course.errors import CourseError
 from course.layout import CHECKS_FILE
 
@@ -21,26 +19,24 @@ MOST_BYTES = 1_500_000
 NEVER_RELEASED = shutil.ignore_patterns("*.ipynb*", ".*", "__pycache__", "*~")
 
 
-def make_table(lesson: str, released: Notebook, exercises: Mapping[str, Exercise]) -> Table:
-    code = [cell for cell in released["cells"] if is_code(cell) and not is_test(cell)]
-    return Table(
-        lesson,
-        checks={name: exercise.check for name, exercise in exercises.items()},
-        examples=[cell_key(cell["source"]) for cell in code if not is_answer(cell)],
-        stubs=[cell_key(cell["source"]) for cell in code if is_answer(cell)],
-    )
-
-
-def write_lesson(root: Path, lesson: str, folder: Path) -> None:
-    """Build into `folder`, which must not exist yet."""
+def prepare_lesson(root: Path, lesson: str, folder: Path) -> Notebook:
+    """Make `folder`, with all but the notebook in it. Returns that, stripped but not yet run."""
     source, exercises = read_source(root, lesson), load_exercises(root, lesson)
     shutil.copytree(root / "source" / lesson, folder, ignore=NEVER_RELEASED)
     try:
         proofread(source, exercises)
         released = for_students(source)
         find_leaks(source, released)
-        table = make_table(lesson, released, exercises)
+        table = Table.of(lesson, released["cells"], {n: e.check for n, e in exercises.items()})
         (folder / CHECKS_FILE).write_text(table.dumps(), encoding="utf-8")
+    except CourseError as error:
+        raise CourseError(f"{lesson}, {error}") from error
+    return released
+
+
+def finish_lesson(released: Notebook, folder: Path) -> None:
+    lesson = folder.name
+    try:
         add_outputs(released, folder)
     except CourseError as error:
         raise CourseError(f"{lesson}, {error}") from error

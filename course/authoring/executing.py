@@ -28,7 +28,7 @@ class ThisPython(AsyncKernelManager):
 
 
 def add_outputs(notebook: Notebook, folder: Path) -> None:
-    examples = [(index, cell) for index, cell in enumerate(notebook["cells"]) if _is_example(cell)]
+    examples = [(index, cell) for index, cell in enumerate(notebook["cells"]) if is_example(cell)]
     client = NotebookClient(
         nbformat.v4.new_notebook(cells=[cell for _, cell in examples]),
         kernel_manager_class=ThisPython,
@@ -46,7 +46,7 @@ def add_outputs(notebook: Notebook, folder: Path) -> None:
                 raise CourseError(f"{name_cell(index, cell)}: {fault}")
 
 
-def _is_example(cell: Cell) -> bool:
+def is_example(cell: Cell) -> bool:
     waits = NEEDS_ANSWER in cell["metadata"].get("tags", [])
     return is_code(cell) and not (is_answer(cell) or is_test(cell) or waits)
 

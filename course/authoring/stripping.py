@@ -19,7 +19,7 @@ from nbgrader.preprocessors import (
 from course.authoring.proofreading import name_cell
 from course.cells import Notebook, read_notebook
 from course.errors import CourseError
-from course.layout import notebook_in
+from course.layout import NOTEBOOK_METADATA, notebook_in
 
 # A stub that raised at the top of a cell would stop Run All.
 TOP_LEVEL_STUB = re.compile(r"\n*^# YOUR CODE HERE\nraise NotImplementedError\(\)$", re.MULTILINE)
@@ -50,10 +50,7 @@ def for_students(source: Notebook) -> Notebook:
     notebook = _apply(
         with_hidden_tests(source), ClearHiddenTests, ClearMarkScheme, ComputeChecksums
     )
-    notebook["metadata"] = {
-        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
-    }
+    notebook["metadata"] = NOTEBOOK_METADATA
     return notebook
 
 

@@ -2,15 +2,59 @@
 
 import ast
 import inspect
+import random
+import re
 import textwrap
 from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from course.cells import Notebook, grade_id, is_answer, is_code, read_notebook
 from course.checking.exercises import Exercise, Function, Mistake
+from course.checking.hidden import load_exercises
 from course.checking.values import plain
+from course.layout import notebook_in
+
+WRITTEN_ANSWER = "This synthetic answer stands in for a student's own words."
 
 
+def model_answers(root: Path, lesson: str) -> dict[str, str]:
+    return {
+        grade_id(cell): re.sub(r"(?m)^.*### (BEGIN|END) SOLUTION\n?", "", cell["source"])
+        if is_code(cell)
+        else WRITTEN_ANSWER
+        for cell in read_notebook(notebook_in(root / "source", lesson))["cells"]
+        if is_answer(cell)
+    }
+
+
+def varied_answers(root: Path, lesson: str, skill: float, rng: random.Random) -> dict[str, str]:
+    """Each answer is right with chance `skill`, and else a known mistake or a blank."""
+    answers = model_answers(root, lesson)
+    for name, exercise in load_exercises(root, lesson).items():
+        if rng.random() < skill:
+            if isinstance(exercise, Function) and exercise.rivals and rng.random() < 0.3:
+                answers[name] = function_text(rng.choice(exercise.rivals), exercise.check.function)
+        elif exercise.mistakes and rng.random() < 0.85:
+            commonness = [2**-rank for rank in range(len(exercise.mistakes))]
+            (mistake,) = rng.choices(exercise.mistakes, commonness)
+            answers[name] = mistaken_text(exercise, mistake, answers[name])
+        else:
+            del answers[name]
+    return answers
+
+
+def synthetic_notebook(root: Path, lesson: str, answers: Mapping[str, str]) -> Notebook:
+    """The released notebook, outputs and all, with `answers` typed into it."""
+    notebook = read_notebook(notebook_in(root / "release", lesson))
+    for cell in notebook["cells"]:
+        cell["source"] = answers.get(grade_id(cell), cell["source"])
+    return notebook
+
+
+@cache
 def function_text(function: Callable[..., Any], name: str) -> str:
     """`function` under a new name, after the imports and the helpers that it uses."""
     (definition,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body

@@ -17,13 +17,13 @@ _loaded: dict[tuple[Path, str], tuple[bytes, dict[str, Exercise]]] = {}
 
 
 def tests_text(root: Path, lesson: str) -> bytes:
-    """All that a lesson's tests are made of: its own module, and those that lessons share."""
-    paths = sorted((root / "grader_tests").glob("*.py"))
+    """All that a lesson's tests are made of: its own module, and the files that lessons share."""
+    paths = sorted(filter(Path.is_file, (root / "grader_tests").iterdir()))
     own = _module_name(lesson)
     return b"".join(
         path.read_bytes()
         for path in paths
-        if path.stem == own or not path.stem.startswith("lesson_")
+        if path.stem == own or not (path.stem.startswith("lesson_") and path.suffix == ".py")
     )
 
 

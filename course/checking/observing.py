@@ -17,7 +17,13 @@ from course.checking.values import MOST_CHARACTERS, Plain, plain
 Arguments = tuple[Any, ...]
 
 # Code that would do the exercise for the student.
-READY_MADE = ("sklearn.metrics", "sklearn.calibration", "course.figures", "course.explorers")
+READY_MADE = (
+    "sklearn.metrics",
+    "sklearn.calibration",
+    "scipy.stats._binomtest",
+    "course.figures",
+    "course.explorers",
+)
 # Tracing slows a loop down, and a borrowed answer shows itself early.
 MOST_CALLS_WATCHED = 500
 

@@ -22,6 +22,7 @@ class Names:
     binds: frozenset[str] = frozenset()
     imports: frozenset[str] = frozenset()
     may_change: frozenset[str] = frozenset()
+    is_code: bool = False  # not if it is only comments and strings, or does not parse
 
 
 @lru_cache(maxsize=512)
@@ -30,7 +31,7 @@ def names_in(source: str) -> Names:
     words = frozenset(re.findall(r"[^\W\d]\w*", source))
     if len(source) > LONGEST_PARSED:
         return Names(words)
-    python = re.sub(r"(?m)^%.*", "", source)
+    python = re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", source)
     try:
         with _PARSING, warnings.catch_warnings(action="ignore"):
             statements = ast.parse(python).body
@@ -56,7 +57,13 @@ def names_in(source: str) -> Names:
             targets = [node for target in statement.targets for node in ast.walk(target)]
             set_first |= {node.id for node in targets if isinstance(node, ast.Name)} - mentioned
     reads = words if python != source or referenced & DYNAMIC else referenced | may_change
-    return Names(*map(frozenset, (reads - set_first, binds, imports, may_change)))
+    return Names(
+        frozenset(reads - set_first),
+        frozenset(binds),
+        frozenset(imports),
+        frozenset(may_change),
+        is_code=bool(binds or mentioned),
+    )
 
 
 def needed_examples(examples: Sequence[str], own: Iterable[str]) -> set[str]:

@@ -1,0 +1,34 @@
+"""Write files so that an interruption or a full disk leaves nothing half-written."""
+
+import shutil
+from pathlib import Path
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step, or leave it alone if it already holds `content`."""
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def copy_missing(source: Path, target: Path) -> list[Path]:
+    """Copy the files that `target` lacks, and return them."""
+    copied = []
+    for path in sorted(source.rglob("*")):
+        copy = target / path.relative_to(source)
+        if path.is_file() and ".ipynb_checkpoints" not in path.parts and not copy.exists():
+            write_whole(copy, path.read_bytes())
+            copied.append(copy)
+    return copied
+
+
+def remove_folder(folder: Path) -> None:
+    if folder.exists():
+        shutil.rmtree(folder)

@@ -1,0 +1,1 @@
+"""From submitted notebooks to the gradebook, feedback and the class report."""

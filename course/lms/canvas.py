@@ -1,0 +1,60 @@
+"""Canvas: `<name>[_LATE]_<user id>_<file id>_<original>`, and the Gradebook's export."""
+
+import re
+from collections import Counter
+
+from course.lms.records import (
+    Attempt,
+    Column,
+    Entry,
+    Layout,
+    Person,
+    Rows,
+    cell,
+    column_of,
+    match_in,
+)
+
+NAME = "Canvas"
+FILE = re.compile(r"([^/]*?)(_LATE)?_(\d+)_(\d+)_([^/]+(?:/.+)?)", re.IGNORECASE)
+RESUBMITTED = re.compile(r"-\d+(?=\.\w+$)")
+
+
+def attempts(entries: list[Entry]) -> tuple[list[Attempt], list[Entry]]:
+    matches = [(match_in(entry.path, FILE), entry) for entry in entries]
+    # A wrapping folder such as submissions_2027_01_15 is no student.
+    matches = [(FILE.fullmatch(e.path.rpartition("/")[2]) or m, e) for m, e in matches]
+    placed = [(match, entry) for match, entry in matches if match]
+    found: dict[tuple[str, bool, int], Attempt] = {}
+    versions = Counter[tuple[str, bool, str]]()
+    for match, entry in sorted(placed, key=lambda pair: -int(pair[0][4])):
+        name, late, user, file_id, original = match.groups()
+        first_name = RESUBMITTED.sub("", original) if original.endswith(".ipynb") else original
+        age = versions[user, bool(late), first_name]
+        versions[user, bool(late), first_name] += 1
+        attempt = Attempt(user, name, order=int(file_id), late=bool(late))
+        found.setdefault((user, bool(late), age), attempt).files[first_name] = entry
+    return list(found.values()), [entry for match, entry in matches if not match]
+
+
+def layout(rows: Rows, top: int) -> Layout | None:
+    header, user = rows[top], column_of(rows[top], "ID")
+    maxima = [row for row in rows[top:] if "points possible" in " ".join(row[:2]).casefold()]
+    if user is None or not maxima:
+        return None
+    columns = [
+        Column(index, match[1], cell(maxima[0], index))
+        for index, title in enumerate(header)
+        if (match := re.fullmatch(r"(.+?)\s*\(\d+\)", title.strip()))
+    ]
+    people = [
+        Person(index, cell(row, user), cell(row, user), _first_name_first(row[:user]))
+        for index, row in enumerate(rows)
+        if index > top and cell(row, user)
+    ]
+    return Layout(people, columns)
+
+
+def _first_name_first(cells: list[str]) -> str:
+    last, _, first = ", ".join(cells).partition(",")
+    return f"{first.strip()} {last.strip()}".strip()

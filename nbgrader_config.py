@@ -1,0 +1,16 @@
+# nbgrader runs this file often and only logs its errors, so it holds plain settings alone.
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = "judging-a-classifier"
+
+# nbgrader's commands and the Formgrader's buttons use the course's own builder and grader.
+c.GenerateAssignment.exporter_class = "course.plugin.Handover"
+c.Autograde.exporter_class = "course.plugin.Handover"
+c.GenerateFeedback.exporter_class = "course.plugin.Handover"
+
+# On a shared machine, name a folder that students can write to.
+c.Exchange.root = __file__.removesuffix("nbgrader_config.py") + "exchange"
+c.ExchangeCollect.before_duedate = True  # late work does not replace work that was on time
+
+# Per cent of the score that is lost for each day, or part of a day, after the deadline.
+c.Grading.late_penalty = 0
