@@ -17,14 +17,13 @@ from course.checking.hidden import load_exercises
 from course.checking.values import plain
 from course.layout import notebook_in
 
+SCAFFOLDING = r"(?m)^(.*### (BEGIN|END) SOLUTION|\w+ = \.\.\..*)\n?"
 WRITTEN_ANSWER = "This synthetic answer stands in for a student's own words."
 
 
 def model_answers(root: Path, lesson: str) -> dict[str, str]:
     return {
-        grade_id(cell): re.sub(r"(?m)^.*### (BEGIN|END) SOLUTION\n?", "", cell["source"])
-        if is_code(cell)
-        else WRITTEN_ANSWER
+        grade_id(cell): re.sub(SCAFFOLDING, "", cell["source"]) if is_code(cell) else WRITTEN_ANSWER
         for cell in read_notebook(notebook_in(root / "source", lesson))["cells"]
         if is_answer(cell)
     }
@@ -68,12 +67,16 @@ def function_text(function: Callable[..., Any], name: str) -> str:
     for used in sorted(names & function.__globals__.keys() - set(function.__code__.co_varnames)):
         item = function.__globals__[used]
         if isinstance(item, ModuleType):
-            needs.append(f"import {item.__name__} as {used}\n".replace(f"{used} as {used}", used))
+            needs.append(f"import {item.__name__}{_alias(item, used)}\n")
         elif isinstance(item, FunctionType) and item.__module__ == function.__module__:
             needs.append(function_text(item, used))
         elif callable(item):
-            needs.append(f"from {item.__module__} import {item.__name__} as {used}\n")
+            needs.append(f"from {item.__module__} import {item.__name__}{_alias(item, used)}\n")
     return "\n".join([*needs, ast.unparse(definition) + "\n"])
+
+
+def _alias(item: Any, name: str) -> str:
+    return "" if item.__name__ == name else f" as {name}"
 
 
 def values_text(values: Mapping[str, object]) -> str:

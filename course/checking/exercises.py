@@ -120,18 +120,22 @@ class Function:
 
 
 @dataclass
-class Values:
-    """An exercise whose answer is some variables, each worth an equal share."""
-
+class Variables:
     name: str
     _: KW_ONLY
     points: int
-    answers: Mapping[str, Any]
-    decimals: int = 3
     mistakes: list[Mistake] = field(default_factory=list)
 
     def mistake(self, variable: str, value: object, label: str, hint: str) -> None:
         self.mistakes.append(Mistake(label, hint, value, variable))
+
+
+@dataclass(kw_only=True)
+class Values(Variables):
+    """An exercise whose answer is some variables, each worth an equal share."""
+
+    answers: Mapping[str, Any]
+    decimals: int = 3
 
     @cached_property
     def check(self) -> ValueCheck:
@@ -153,22 +157,16 @@ class Values:
         return Mark(sum(v.passed for v in verdicts) / len(verdicts), self.check.judge(seen))
 
 
-@dataclass
-class Decision:
+@dataclass(kw_only=True)
+class Decision(Variables):
     """A choice with many sound answers, which `trial` scores on data that students never see.
 
     `allowed` gives each variable its (lowest, highest) or its lower-case words. `trial` takes the
     values in that order.
     """
 
-    name: str
-    _: KW_ONLY
-    points: int
     allowed: Mapping[str, Sequence[Any]]
     trial: Callable[..., Mark]
-    mistakes: list[Mistake] = field(default_factory=list)
-
-    mistake = Values.mistake
 
     @cached_property
     def check(self) -> ValueCheck:

@@ -6,6 +6,7 @@ import html
 import itertools
 import json
 import os
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -75,7 +76,9 @@ class Explorer:
         return widgets.VBox([*self.controls, screen])
 
     def picture(self) -> Picture:
-        return _still(self._current_view())
+        with warnings.catch_warnings():  # a user's class names may be in any script
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            return _still(self._current_view())
 
     def _current_view(self) -> View:
         return self.view(*[control.value for control in self.controls])

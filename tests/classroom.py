@@ -1,0 +1,137 @@
+"""A scratch course folder, and notebooks to hand in to it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+from lessons import FIRST, ROOT
+from nbgrader.api import Gradebook
+
+from course.authoring.synthetic import model_answers, synthetic_notebook
+from course.cells import grade_id
+from course.grading.engine import Grader
+from course.grading.settings import Settings
+from course.layout import feedback_page, notebook_in
+
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+ENVIRONMENT = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+FULL = 20  # the first lesson's automatic points
+WRITTEN = "break-even-derivation"
+NAME = f"{FIRST}.ipynb"
+
+
+def make_course(root, lessons=(FIRST,), **settings):
+    for stage in ("source", "release"):
+        for lesson in lessons:
+            shutil.copytree(ROOT / stage / lesson, root / stage / lesson)
+    shutil.copytree(ROOT / "grader_tests", root / "grader_tests")
+    shutil.copy(ROOT / "nbgrader_config.py", root)
+    configure(root, **settings)
+    return root
+
+
+def configure(root, **settings):
+    with (root / "nbgrader_config.py").open("a") as config:
+        config.writelines(f"c.Grading.{name} = {value!r}\n" for name, value in settings.items())
+
+
+def solved(lesson=FIRST, **changes):
+    changes = {name.replace("_", "-"): text for name, text in changes.items()}
+    return synthetic_notebook(ROOT, lesson, model_answers(ROOT, lesson) | changes)
+
+
+def blank(lesson=FIRST):
+    return synthetic_notebook(ROOT, lesson, {})
+
+
+def position(notebook, name):
+    return [grade_id(cell) for cell in notebook["cells"]].index(name)
+
+
+def cell(notebook, name):
+    return notebook["cells"][position(notebook, name)]
+
+
+def code(source):
+    return prose(source) | {"cell_type": "code", "outputs": [], "execution_count": None}
+
+
+def prose(source):
+    return {"cell_type": "markdown", "metadata": {}, "source": source}
+
+
+def with_cell(source, notebook=None, before="accuracy"):
+    notebook = notebook or solved()
+    notebook["cells"].insert(position(notebook, before), code(source))
+    return notebook
+
+
+def as_bytes(content):
+    text = json.dumps(content) if isinstance(content, dict) else content
+    return text.encode() if isinstance(text, str) else text
+
+
+def hand_in(root, student, content, name=None, lesson=FIRST):
+    path = root / "submitted" / student / lesson / (name or f"{lesson}.ipynb")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(as_bytes(content))
+    return path
+
+
+def grade(root, lesson=FIRST):
+    (summary,) = Grader(Settings.load(root)).grade([lesson])
+    return summary
+
+
+def results(root, lesson=FIRST):
+    return {result.student: result for result in grade(root, lesson).results}
+
+
+def score(result, exercise):
+    return next(one for one in result.scores if one.part.exercise == exercise)
+
+
+def feedback(root, student):
+    return feedback_page(root, student, FIRST).read_text()
+
+
+def autograded(root, student):
+    return notebook_in(root / "autograded" / student, FIRST)
+
+
+def gradebook(root):
+    return Gradebook(f"sqlite:///{root}/gradebook.db", "judging-a-classifier")
+
+
+def mark_by_hand(root, student, points, comment=None):
+    with gradebook(root) as book:
+        found = book.find_grade(WRITTEN, FIRST, FIRST, student)
+        found.manual_score, found.needs_manual_grade = points, False
+        book.find_comment(WRITTEN, FIRST, FIRST, student).manual_comment = comment
+        book.db.commit()
+
+
+def edit_source(root, change):
+    path = notebook_in(root / "source", FIRST)
+    notebook = json.loads(path.read_bytes())
+    for one in notebook["cells"]:
+        one["source"] = "".join(one["source"])
+    change(notebook)
+    path.write_text(json.dumps(notebook))
+
+
+def run(folder, program, *arguments, status=0, **environment):
+    """The command's output, once it has ended with `status`."""
+    done = subprocess.run(
+        [SCRIPTS / program, *map(str, arguments)],
+        cwd=folder,
+        env=ENVIRONMENT | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert done.returncode == status, done.stdout
+    return done.stdout

@@ -1,0 +1,19 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+# Tests run side by side, and small fits are slower on several threads anyway.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def root(tmp_path):
+    """A course folder that holds the first lesson."""
+    from classroom import make_course
+
+    return make_course(tmp_path / "course")

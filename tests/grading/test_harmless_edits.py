@@ -1,0 +1,82 @@
+"""Any run of harmless edits leaves a notebook's scores as they were."""
+
+import copy
+from contextlib import closing
+
+import pytest
+from classroom import FULL, blank, code, prose, solved
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lessons import FIRST, ROOT
+
+from course.authoring.synthetic import WRITTEN_ANSWER
+from course.cells import grade_id, is_answer, is_code
+from course.grading.lesson import Lesson
+from course.grading.marking import mark_notebook
+from course.grading.pool import Pool
+from course.grading.repair import repair
+from course.grading.settings import Settings
+
+LESSON = Lesson(ROOT, FIRST)
+SCRATCH = ["1/0", "print('hi')", "input()", "def (", "", "%who", "exit()", "x = 3", "import os"]
+ANSWERS = {cell["source"] for cell in solved()["cells"] if is_answer(cell)}
+STUBS = {grade_id(cell): cell for cell in blank()["cells"] if is_answer(cell)}
+
+
+def is_work(cell):
+    return cell["source"].strip() in {answer.strip() for answer in ANSWERS}
+
+
+def duplicate(cells, at, other):
+    cells.insert(other, copy.deepcopy(cells[at]))
+
+
+def move(cells, at, other):
+    if is_code(cells[at]):
+        cells.insert(other, cells.pop(at))
+
+
+def delete(cells, at, other):
+    if not is_work(cells[at]):
+        del cells[at]
+
+
+def forget(cells, at, other):
+    for cell in cells[at : at + other]:
+        cell["metadata"] = {}
+        cell.pop("id", None)
+
+
+def retype(cells, at, other):
+    if is_work(cell := cells[at]) and grade_id(cell):
+        cells[at] = copy.deepcopy(STUBS[grade_id(cell)])
+        cells.insert(at + other % 2, (code if is_code(cell) else prose)(cell["source"]))
+
+
+def scribble(cells, at, other):
+    cells.insert(at, code(SCRATCH[other % len(SCRATCH)]) if other % 4 else prose("A note."))
+
+
+def pad(cells, at, other):
+    cells[at]["source"] += "\n\n"
+
+
+@pytest.fixture(scope="module")
+def pool():
+    with closing(Pool(Settings.load(ROOT), LESSON.imports)) as pool:
+        yield pool
+
+
+@settings(max_examples=60)
+@given(st.randoms(use_true_random=False, note_method_calls=False), st.integers(5, 60))
+def test_harmless_edits_change_no_score(pool, rng, count):
+    cells = solved()["cells"]
+    for _ in range(count):
+        change = rng.choice([duplicate, move, delete, forget, retype, retype, scribble, pad])
+        change(cells, rng.randrange(len(cells)), rng.randrange(len(cells)))
+    notebook = repair(cells, LESSON)
+    with pool.session(LESSON.files) as session:
+        findings, _ = mark_notebook(notebook, LESSON, session)
+    assert sum(finding.points or 0 for finding in findings.values()) == FULL
+    assert sum(finding.points is None for finding in findings.values()) == 1
+    assert any(WRITTEN_ANSWER in cell["source"] for cell in notebook.cells)
