@@ -67,13 +67,8 @@ def _wall_clock(text: str, whole: str) -> datetime:
     is_iso = bool(ISO_DATE.match(text))
     try:
         # Whatever the text leaves open differs between these readings.
-        one, other = (
-            parser.parse(text, default=datetime(year, month, day, hour), dayfirst=first, tzinfos={})
-            for year, month, day, hour, first in [
-                (2000, 1, 1, 0, False),
-                (2004, 3, 2, 1, not is_iso),
-            ]
-        )
+        one = parser.parse(text, default=datetime(2000, 1, 1, 0), tzinfos=_refuse_zone)
+        other = parser.parse(text, default=datetime(2004, 3, 2, 1), dayfirst=not is_iso)
     except (ValueError, OverflowError) as error:
         raise CourseError(f"Cannot read {whole!r} as a time. Write it like {EXAMPLE}.") from error
     weekday = WEEKDAY.search(text)
@@ -83,11 +78,15 @@ def _wall_clock(text: str, whole: str) -> datetime:
         "could be read day first or month first": one.date() != other.date(),
         "could be morning or evening": not is_iso and BARE_HOUR.search(text),
         f"falls on a {one:%A}": weekday and weekday[1].lower() != f"{one:%a}".lower(),
-        "has a zone that is not at its end": one.tzinfo,
     }
     for doubt in filter(doubts.get, doubts):
         raise CourseError(f"{whole!r} {doubt}. Write it like {EXAMPLE}.")
     return one if one.hour == other.hour else one.replace(hour=23, minute=59)
+
+
+def _refuse_zone(name: str | None, offset: int | None) -> None:
+    if name or offset is not None:
+        raise ValueError("dateutil would ignore this zone, or guess at it")
 
 
 def _zone_called(abbreviation: str, wall: datetime) -> tzinfo:

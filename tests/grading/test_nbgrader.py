@@ -1,0 +1,79 @@
+"""nbgrader's own commands, with this course's settings and with none."""
+
+import json
+import random
+
+import pytest
+from classroom import (
+    FULL,
+    NAME,
+    blank,
+    feedback,
+    gradebook,
+    hand_in,
+    make_course,
+    results,
+    run,
+    solved,
+    with_cell,
+)
+from lessons import FIRST, LESSONS, ROOT
+
+from course.authoring.synthetic import synthetic_notebook, varied_answers
+from course.grading.engine import Grader
+from course.grading.settings import Settings
+
+
+def auto_scores(root, student, lesson=FIRST):
+    with gradebook(root) as book:
+        grades = book.find_submission_notebook(lesson, lesson, student).grades
+        return {grade.name: grade.auto_score for grade in grades}
+
+
+def test_the_model_answers_earn_everything_and_a_blank_nothing_in_every_lesson(tmp_path):
+    root = make_course(tmp_path, LESSONS)
+    for lesson in LESSONS:
+        hand_in(root, "model", solved(lesson), lesson=lesson)
+        hand_in(root, "blank", blank(lesson), lesson=lesson)
+    summaries = Grader(Settings.load(root)).grade(LESSONS)
+    assert len(summaries) == 6
+    for summary in summaries:
+        nothing, model = summary.results
+        assert nothing.total == 0
+        assert [s.points for s in model.scores] == [
+            None if part.by_hand else part.points for part in summary.lesson.parts
+        ]
+
+
+def test_autograde_and_generate_feedback_use_the_same_repair_and_sandbox(root):
+    hand_in(root, "renamed", with_cell(f"open('{root}/proof', 'w')"), "in/mine.ipynb.txt")
+    hand_in(root, "damaged", "{")
+    assert "damaged has no score" in run(root, "nbgrader", "autograde", FIRST, status=1)
+    assert sum(filter(None, auto_scores(root, "renamed").values())) == FULL
+    assert not (root / "proof").exists()
+    page = feedback(root, "renamed")
+    (root / "feedback").rename(root / "earlier")
+    run(root, "nbgrader", "generate_feedback", FIRST, "--student", "renamed")
+    assert feedback(root, "renamed") == page
+
+
+def test_stock_nbgrader_gives_the_same_scores(root):
+    answers = varied_answers(ROOT, FIRST, 0.4, random.Random(1))
+    answers["break-even"] = "def break_even(a, b): return (1 - b) / (a + 1 - b)"
+    hand_in(root, "varied", synthetic_notebook(ROOT, FIRST, answers))
+    hand_in(root, "blank", blank())
+    results(root)
+    ours = [auto_scores(root, student) for student in ("varied", "blank")]
+    assert ours[0]["break-even-test"] == 1 and set(ours[1].values()) == {0}
+    with gradebook(root) as book:
+        for student in ("varied", "blank"):
+            book.remove_submission(FIRST, student)
+    (root / "nbgrader_config.py").write_text("")
+    run(root, "nbgrader", "autograde", FIRST, "--force")
+    assert [auto_scores(root, student) for student in ("varied", "blank")] == ours
+
+
+@pytest.mark.parametrize(("notebook", "says"), [(blank, "VALIDATION FAILED"), (solved, "Success!")])
+def test_validate(root, notebook, says):
+    (root / NAME).write_text(json.dumps(notebook()))
+    assert says in run(root, "nbgrader", "validate", NAME)

@@ -1,0 +1,79 @@
+"""The student's commands, and the slips that anyone makes at the command line."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from classroom import NAME, blank, configure, run, solved, with_cell
+from lessons import FIRST, LESSONS, ROOT
+
+from course import demo
+from course.errors import CourseError
+from course.grading.settings import Settings
+from course.layout import lessons_in, notebook_in
+
+
+def test_start_never_overwrites_work(tmp_path):
+    run(tmp_path, "course", "start", "--no-launch")
+    folder = tmp_path / "my-lessons"
+    notebook_in(folder, FIRST).write_text("mine")
+    notebook_in(folder, LESSONS[1]).unlink()
+    assert "1 copied" in run(tmp_path, "course", "start", "--no-launch")
+    assert lessons_in(folder) == LESSONS and notebook_in(folder, FIRST).read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("notebook", "status", "says"),
+    [
+        (with_cell("input()"), 0, "10 of 10"),
+        (blank(), 1, "Not attempted"),
+        (with_cell("import os; os._exit(1)", solved(accuracy="accuracy = print")), 1, "9 of 10"),
+    ],
+)
+def test_check(tmp_path, notebook, status, says):
+    (tmp_path / NAME).write_text(json.dumps(notebook))
+    assert says in run(tmp_path, "course", "check", NAME, status=status)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (["grade", "01-confusion"], "The lessons are 01-confusion-matrix"),
+        (["check", "missing.ipynb"], "No such file"),
+        (["check", "nbgrader_config.py"], "not a notebook"),
+        (["due", "1", "01/02/2027"], "day first or month first"),
+        (["collect", "1", "missing.zip"], "No such file"),
+        (["export", "--output", "a.csv"], "nothing to export"),
+        (["publish", "source"], "holds other files"),
+    ],
+)
+def test_a_slip_gets_one_clear_line(root, arguments, says):
+    (line,) = run(root, "course", *arguments, status=1).splitlines()
+    assert says in line
+
+
+def test_the_wrong_folder(tmp_path):
+    (line,) = run(tmp_path, "course", "grade", status=1).splitlines()
+    assert "not in a course folder" in line
+
+
+@pytest.mark.parametrize("setting", [{"secs": 3}, {"memory_mb": "1GB"}, {"late_penalty": 0.1}])
+def test_a_doubtful_setting_is_refused(root, setting):
+    configure(root, **setting)
+    with pytest.raises(CourseError, match=next(iter(setting))):
+        Settings.load(root)
+
+
+def test_the_demo_keeps_to_its_own_folder(root):
+    before = set(root.iterdir())
+    printed = run(root, "course", "demo")
+    assert set(root.iterdir()) - before == {root / "demo"}
+    assert "synthetic-01     20 of 23" in printed and "demo/feedback" in printed
+    assert len(list(root.glob("demo/feedback/*/*/*.html"))) == demo.STUDENTS - 1
+
+
+def test_help_imports_nothing_slow():
+    script = "import sys, course.cli; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
+    assert not {"numpy", "nbgrader", "IPython", "rich"} & set(modules)

@@ -1,0 +1,106 @@
+"""release/ is current, small and free of answers, and the build refuses what would leak."""
+
+import base64
+import gzip
+import io
+import json
+import re
+import shutil
+
+import numpy as np
+import pytest
+from classroom import cell, code, edit_source, make_course, run
+from lessons import FIRST, LESSONS, ROOT, exercises, released, source_cells
+from PIL import Image
+
+from course.authoring.proofreading import SHORTEST_LEAK, SOLUTION
+from course.cells import is_answer, is_code
+from course.checking.values import same
+from course.errors import CourseError
+from course.grading.settings import Settings
+from course.layout import CHECKS_FILE, notebook_in
+from course.release import build
+
+ENCODED = re.compile(r"((?:iVBORw0KGgo|H4sI)[A-Za-z0-9+/=]{100,})")
+
+
+def alike(one, other):
+    """Compression, and the last bits of a float, differ from one machine to another."""
+    if one == other or not (ENCODED.fullmatch(one) and ENCODED.fullmatch(other)):
+        return one == other
+    one, other = map(base64.b64decode, (one, other))
+    if not one.startswith(b"\x89PNG"):
+        return gzip.decompress(one) == gzip.decompress(other)
+    one, other = (
+        np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), int) for png in (one, other)
+    )
+    return one.shape == other.shape and np.mean(abs(one - other) > 24) < 1e-4
+
+
+def test_release_is_what_the_source_builds(tmp_path):
+    root = make_course(tmp_path, LESSONS)
+    shutil.rmtree(root / "release")
+    run(root, "nbgrader", "generate_assignment", "*")
+    for path in filter(lambda path: path.is_file(), (root / "release").rglob("*")):
+        stale = f"{path.relative_to(root)} is stale: run `course build`"
+        built, kept = path.read_text(), (ROOT / path.relative_to(root)).read_text()
+        if path.name == CHECKS_FILE:
+            is_current = same(json.loads(built), json.loads(kept))
+        else:
+            pieces = ENCODED.split(built), ENCODED.split(kept)
+            is_current = len(pieces[0]) == len(pieces[1]) and all(map(alike, *pieces))
+        assert is_current, stale
+    assert len(list(root.glob("release/*/*.ipynb"))) == len(LESSONS)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_released_lesson_is_small_and_clean(lesson):
+    text = notebook_in(ROOT / "release", lesson).read_text()
+    assert len(text.encode()) < 1_500_000
+    assert not re.search(
+        r'SOLUTION|HIDDEN TESTS|check\.hidden|Marking guide|"error"|"stderr"', text
+    )
+    assert len(exercises(lesson)) >= (4 if lesson == LESSONS[-1] else 8)
+    assert any(is_answer(c) and not is_code(c) for c in released(lesson)["cells"])
+
+
+def test_no_solution_is_in_any_released_lesson_or_in_the_package():
+    public = [c["source"] for lesson in LESSONS for c in released(lesson)["cells"]]
+    public += [path.read_text() for path in (ROOT / "course").rglob("*.py")]
+    public = "".join("".join(public).split())
+    sources = [c["source"] for lesson in LESSONS for c in source_cells(lesson)]
+    solutions = ["".join(text.split()) for source in sources for text in SOLUTION.findall(source)]
+    assert len(solutions) > 50
+    assert [text for text in solutions if len(text) >= SHORTEST_LEAK and text in public] == []
+
+
+def replacing(name, old, new):
+    def change(notebook):
+        cell(notebook, name)["source"] = cell(notebook, name)["source"].replace(old, new)
+
+    return change
+
+
+def adding(source):
+    return lambda notebook: notebook["cells"].insert(3, code(source) | {"id": "added"})
+
+
+@pytest.mark.parametrize(
+    ("change", "says"),
+    [
+        (replacing("confusion", "SOLUTION", "SOLUTON"), r"cell \d+ \(confusion\)"),
+        (replacing("confusion", "BEGIN SOLUTION", "begin solution"), r"\(confusion\)"),
+        (replacing("accuracy", "### END SOLUTION", ""), r"\(accuracy\)"),
+        (replacing("accuracy-test", "HIDDEN TESTS", "HIDEN TESTS"), r"\(accuracy-test\)"),
+        (replacing("break-even-derivation", "SOLUTION", "SOLN"), "break-even-derivation"),
+        (lambda notebook: cell(notebook, "confusion").update(metadata={}), r"cell \d+"),
+        (adding("spam_accuracy = 0.9"), "cell 4.*the answer to spam-matrix"),
+        (adding("1 / 0"), "cell 4.*ZeroDivisionError"),
+    ],
+)
+def test_the_build_names_the_cell_and_changes_nothing(root, change, says):
+    edit_source(root, change)
+    before = notebook_in(root / "release", FIRST).read_bytes()
+    with pytest.raises(CourseError, match=says):
+        build(Settings.load(root), [FIRST])
+    assert notebook_in(root / "release", FIRST).read_bytes() == before
