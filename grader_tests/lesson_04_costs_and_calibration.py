@@ -99,6 +99,12 @@ third_model.mistake(
     "That is how many false alarms a miss is worth at the tie. Give its price in euros.",
 )
 third_model.mistake(
+    "tie_price",
+    (520 - 128) / 2,
+    "Every flag charged as a false alarm",
+    "Your method is right, but it starts from a bill that charges for model C's finds.",
+)
+third_model.mistake(
     "tie_price", 480 / 10, "Compared with model A", "That is the tie with model A. The rival is B."
 )
 
@@ -232,6 +238,16 @@ def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
     return min(candidates(scores)[::-1], key=lambda t: bill_at(t, y_true, scores, c_fp, c_fn))
 
 
+@cheapest_threshold.mistake(
+    "+ on an array adds, and doesn't join",
+    "It works on lists only. On an array, `+` adds to every score and doesn't append. "
+    "`list(scores)` makes a list of either.",
+)
+def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
+    tried = sorted(scores + [math.inf], reverse=True)
+    return min(tried, key=lambda t: bill_at(t, y_true, scores, c_fp, c_fn))
+
+
 @cheapest_threshold.also_right
 def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Any:
     best, lowest = None, math.inf
@@ -256,6 +272,12 @@ prices_and_thresholds.mistake(
     7,
     "C_FP/C_FN",
     "One price over the other gives the odds at the tie. A threshold is a probability.",
+)
+prices_and_thresholds.mistake(
+    "spam_threshold",
+    6 / 7,
+    "One price in the denominator",
+    "Nearly. Give each mistake a price, and look at the denominator of t*.",
 )
 prices_and_thresholds.mistake(
     "alarms_per_miss",

@@ -150,10 +150,15 @@ def _(truth: Any, answers: Any, classes: int) -> Any:
     return np.eye(classes)[truth].T @ np.eye(classes)[answers]
 
 
+def counts_against_rest(matrix: np.ndarray, c: int) -> tuple[int, ...]:
+    tn, fp, fn, tp = map(int, scored(multilabel_confusion_matrix, matrix)[c].ravel())
+    return tp, fn, fp, tn
+
+
 one_against_rest = Function(
     "one-against-rest",
     points=2,
-    reference=lambda m, c: tuple(np.flip(scored(multilabel_confusion_matrix, m)[c]).ravel()),
+    reference=counts_against_rest,
     visible=[(THREE, 0), (THREE, 1), (TWO, 1), (FOUR, 2)],
     hidden=lambda rng: [
         (m, int(rng.integers(len(m)))) for m in [*random_matrices(rng), *with_gaps(rng)]
@@ -197,6 +202,16 @@ def _(matrix: Any, c: int) -> Any:
 def _(matrix: Any, c: int) -> Any:
     tp, row, column = matrix[c, c], matrix[c].sum(), matrix[:, c].sum()
     return tp, row - tp, column - tp, matrix.sum() - row - column
+
+
+@one_against_rest.mistake(
+    "The finds left in TN",
+    "Your four counts add up to more than the number of examples. Which cell is in two of them?",
+)
+def _(matrix: Any, c: int) -> Any:
+    tp = matrix[c, c]
+    fn, fp = matrix[c].sum() - tp, matrix[:, c].sum() - tp
+    return tp, fn, fp, matrix.sum() - fn - fp
 
 
 @one_against_rest.also_right
@@ -356,6 +371,14 @@ def _(scores: Any, matrix: Any) -> Any:
     return np.mean(scores * matrix.sum(axis=1))
 
 
+@weighted_average.mistake(
+    "Weights from the diagonal",
+    "You weight each class by its finds. Its support includes the examples that were missed.",
+)
+def _(scores: Any, matrix: Any) -> Any:
+    return np.average(scores, weights=matrix.diagonal())
+
+
 @weighted_average.also_right
 def _(scores: Any, matrix: Any) -> Any:
     return sum(score * sum(row) / matrix.sum() for score, row in zip(scores, matrix))
@@ -446,6 +469,14 @@ def _(matrix: Any) -> Any:
     return np.nansum(f1_from_counts(matrix)) / len(matrix)
 
 
+@macro_f1.mistake(
+    "A class with only false alarms is dropped",
+    "You leave out every class whose row is empty. Look at this one's column too.",
+)
+def _(matrix: Any) -> Any:
+    return np.mean(f1_from_counts(matrix)[matrix.any(axis=1)])
+
+
 @macro_f1.also_right
 def _(matrix: Any) -> Any:
     scores = []
@@ -498,7 +529,7 @@ def matthews_parts(matrix: Any) -> Any:
 @matthews.mistake(
     "Integer overflow",
     "Your formula is right, but the product under the root is too big for NumPy's integers, "
-    "which wrap round. Which kind of number has more room?",
+    "which wrap round. Change to floats before you multiply; afterwards is too late.",
 )
 def _(matrix: Any) -> Any:
     above, rows, columns = matthews_parts(matrix)
@@ -536,6 +567,14 @@ def _(matrix: Any) -> Any:
 def _(matrix: Any) -> Any:
     above, rows, columns = matthews_parts(matrix.astype(float))
     return above / np.sqrt(rows * columns) if rows * columns else 0
+
+
+@matthews.mistake(
+    "Squares the sum of the totals",
+    "Your denominator is always 0. Square each total first, and then add them up.",
+)
+def _(matrix: Any) -> Any:
+    return matthews_parts(matrix.astype(float))[0] / np.float64(0)
 
 
 @matthews.also_right

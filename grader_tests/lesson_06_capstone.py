@@ -320,6 +320,15 @@ def _(folds: Any) -> Any:
     return tp.sum() / (tp + fp).sum(), np.nanmean(tp / (tp + fp))
 
 
+@pooled_and_averaged.mistake(
+    "One silent fold spoils the pooled precision",
+    "One fold flags nothing, but the others do. Are the added counts still 0/0?",
+)
+def _(folds: Any) -> Any:
+    pooled, averaged = exact_precisions(folds)
+    return math.nan if math.isnan(averaged) else pooled, averaged
+
+
 @pooled_and_averaged.also_right
 def _(folds: Any) -> Any:
     finds, flags, each = 0, 0, []

@@ -161,14 +161,24 @@ def test_the_repair_is_bayes_rule(raw, calibrated):
     assert calibrated.scores == pytest.approx(fraud / (fraud + 99 * honest))
 
 
+def test_the_worked_stretch():
+    stretch = run_alone(LESSON, "stretch")["stretch"]
+    assert_says(
+        LESSON,
+        f"The right stretch here is {stretch:.2f}",
+        f"has log-odds {logit(0.7):.2f}",
+        f"that is {stretch * logit(0.7):.1f}, a probability of {expit(stretch * logit(0.7)):.3f}",
+    )
+
+
 def test_honesty_has_the_lowest_brier_score():
     group = np.arange(10) < 3
     scores = {n / 10: brier_score_loss(group, np.full(10, n / 10)) for n in range(11)}
     assert min(scores, key=scores.get) == 0.3
     assert_says(
         LESSON,
-        f"them all scores {scores[0.3]:.2f}",
-        f"Saying 0 scores {scores[0]:.2f}, saying 0.5 scores {scores[0.5]:.2f}",
+        f"0.3^2 = {scores[0.3]:.2f}",
+        f"0 gives {scores[0]:.2f}, and 0.5 gives {scores[0.5]:.2f}",
     )
 
 

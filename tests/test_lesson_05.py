@@ -164,7 +164,7 @@ def test_the_ten_digits(splits):
     assert np.ptp([f1_score(truth, answers, average=average) for average in AVERAGES]) < 0.001
     assert_says(
         LESSON,
-        f"hold out {len(truth)} images",
+        f"keep {len(truth)} images",
         f"between {support.min()} and {support.max()} test images",
         f"recall of {recall[1]:.3f} but a precision of {precision[1]:.3f}",
         f"collects {mistakes[:, 1].sum()} of the {mistakes.sum()} mistakes",

@@ -57,7 +57,8 @@ def test_eight_out_of_ten():
     assert_says(
         LESSON,
         f"any true recall from {span(8, 10)}",
-        "{} give eight heads, {} give nine and {} gives ten".format(*ways),
+        f"{ways[0]} give eight heads (the {ways[0] / 2**10:.1%} above)",
+        "{} give nine and {} gives ten".format(*ways[1:]),
         f"{sum(ways)} test sets out of {2**10:,}, about 1 in {2**10 / sum(ways):.0f}",
         f"1.96 \\times {error:.3f} = {1.96 * error:.2f}",
         f"it reaches {0.8 + 1.96 * math.sqrt(0.8 * 0.2 / 10):.2f}",

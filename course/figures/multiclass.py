@@ -56,21 +56,21 @@ def sorted_examples(
 
 
 @picture
-def folded_matrix(
+def collapsed_matrix(
     truth: np.ndarray, answers: np.ndarray, names: Sequence[str], positive: int
 ) -> tuple[Figure, str]:
     matrix, name = confusion_matrix(truth, answers), names[positive]
     counts = count(truth == positive, answers == positive)
     figure = canvas(7.2, 2.9)
-    whole, folded = figure.subplots(1, 2, width_ratios=[3, 2.3], gridspec_kw=GAP)
+    whole, collapsed = figure.subplots(1, 2, width_ratios=[3, 2.3], gridspec_kw=GAP)
     _draw_grid(whole, names, np.zeros(matrix.shape, dtype=bool))
     for (row, column), number in np.ndenumerate(matrix):
         _draw_outcome(whole, row, column, outcome_of(row, column, positive), number)
-    _draw_grid(folded, [name, "other"], np.zeros((2, 2), dtype=bool))
+    _draw_grid(collapsed, [name, "other"], np.zeros((2, 2), dtype=bool))
     for outcome, number in zip(OUTCOMES, counts, strict=True):
-        _draw_outcome(folded, outcome.row, outcome.column, outcome, number)
+        _draw_outcome(collapsed, outcome.row, outcome.column, outcome, number)
     whole.set_title(f"Every cell, as the {name} sees it")
-    folded.set_title("Like cells added up")
+    collapsed.set_title("Collapsed to 2×2")
     return figure, (
         f"The matrix with {name} as the positive class. Its diagonal cell is TP, {counts.tp}. The "
         f"rest of its row is FN, {counts.fn}. The rest of its column is FP, {counts.fp}. All "
@@ -107,7 +107,7 @@ def classes_by_weight(
     """Three classes' F1s as bars, each as wide as its weight in the average."""
     scores = f1_score(truth, answers, average=None)
     widths = {"macro": np.full(len(names), 1 / len(names)), "weighted": np.bincount(truth)}
-    votes = {"macro": "a vote per class", "weighted": "a vote per example"}
+    votes = {"macro": "a vote per class", "weighted": "votes by support"}
     figure = canvas(7.2, 3.3)
     for ax, (average, sizes) in zip(
         figure.subplots(1, 2, sharey=True), widths.items(), strict=True

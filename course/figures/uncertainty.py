@@ -67,7 +67,7 @@ def forty_intervals() -> tuple[Figure, str]:
     ax.axhline(0.7, color=INK, lw=1, ls="--", label="the true recall")
     for which, colour, marker, name in [(holds, ACCENT, "o", "hold"), (~holds, INK, "X", "miss")]:
         (at,) = np.nonzero(which)
-        ax.vlines(at + 1, low[at], high[at], ACCENT_TINT if marker == "o" else INK, lw=3)
+        ax.vlines(at + 1, low[at], high[at], colour, lw=1.5 if marker == "o" else 3)
         ax.plot(at + 1, measured[at], marker, color=colour, label=f"{len(at)} {name} it")
     ax.lines[-1].set(markersize=11, markeredgecolor=PAPER)
     ax.set(xlabel="test set", ylabel="recall", xlim=(0, 41), ylim=(0.25, 1))
@@ -111,14 +111,14 @@ def bootstrap_spread(results: np.ndarray, low: float, high: float) -> tuple[Figu
     ax.axvspan(low, high, color=ACCENT_TINT)
     heights, *_ = ax.hist(results, 20, color=ACCENT, edgecolor=PAPER)
     top = 1.12 * np.max(heights)
-    for end, side, text in [(low, "right", f"{low:.2f} "), (high, "left", f" {high:.2f}")]:
+    for end, side, text in [(low, "right", f"{low:.3f} "), (high, "left", f" {high:.3f}")]:
         ax.axvline(end, color=INK, lw=1.5, ls="--")
         ax.text(end, top, text, ha=side, weight="bold")
     ax.text((low + high) / 2, top, "the middle 95%", ha="center")
     ax.set(xlabel="F1 on a resample", ylabel="resamples", ylim=(0, 1.12 * top))
     return figure, (
-        f"A histogram of F1 on {len(results)} resamples. The middle 95% run from {low:.2f} "
-        f"to {high:.2f}."
+        f"A histogram of F1 on {len(results)} resamples. The middle 95% run from {low:.3f} "
+        f"to {high:.3f}."
     )
 
 
@@ -189,7 +189,7 @@ def _draw_peak(ax: Axes, true: np.ndarray, measured: np.ndarray) -> None:
     ax.plot(THRESHOLDS, true, "--", color=GREEN, label="on all 10,000")
     ax.plot([at, at], [true[best], measured[best]], "o-", color=INK, lw=1)
     ax.text(at, measured[best] + 0.04, f"reported {measured[best]:.2f}", ha="center")
-    ax.text(at + 0.01, true[best] - 0.12, f"true {true[best]:.2f}", ha="right")
+    ax.text(at - 0.01, true[best] - 0.12, f"true {true[best]:.2f}", ha="right")
     ax.set(title="One test set", xlabel="threshold", ylabel="F1", ylim=(0, 1))
     ax.legend(loc="lower center", borderaxespad=0)
 
