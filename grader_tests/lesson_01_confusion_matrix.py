@@ -204,6 +204,12 @@ for variable, threshold in [("wrong_at_low", 0.2), ("wrong_at_high", 0.8)]:
         "Those are the mistakes at the other threshold. "
         "Does a lower bar make the model say 'pass' more often, or less?",
     )
+    two_thresholds.mistake(
+        variable,
+        sorted({*students_wrong_at(threshold)} - {*students_wrong_at(0.5)}),
+        "Only the new mistakes",
+        "Those are the students who have become wrong. Is anyone still wrong from threshold 0.5?",
+    )
 
 
 def label_lists(rng: np.random.Generator) -> Iterator[tuple[Any]]:
@@ -237,6 +243,14 @@ def _(y_true: Any) -> Any:
 @baseline.mistake("A count for a share", "That is how many it gets right. Accuracy is a share.")
 def _(y_true: Any) -> Any:
     return max(Counter(y_true).values())
+
+
+@baseline.mistake(
+    "A list's method on an array",
+    "Lists have `.count`, but arrays don't. `list(y_true)` makes a list of either.",
+)
+def _(y_true: Any) -> Any:
+    return max(y_true.count(0), y_true.count(1)) / len(y_true)
 
 
 @baseline.also_right
@@ -321,6 +335,13 @@ def _(rho: float, a: float, b: float) -> Any:
     return (a + b) / 2
 
 
+@accuracy_from_rates.mistake(
+    "Missing brackets", "Python multiplies before it subtracts. Check your brackets."
+)
+def _(rho: float, a: float, b: float) -> Any:
+    return rho * a + 1 - rho * b
+
+
 @accuracy_from_rates.also_right
 def _(prevalence: float, found: float, left_alone: float) -> Any:
     return np.interp(prevalence, [0, 1], [left_alone, found])
@@ -336,9 +357,12 @@ break_even = Function(
     "break-even",
     points=2,
     reference=lambda a, b: where_it_ties(a, b, 0, 1),
-    visible=[(0.6, 0.8), (0.9, 0.7), (0.5, 1.0), (0.75, 0.98), (0.0, 1.0)],
+    visible=[(0.6, 0.8), (0.9, 0.7), (0.5, 1.0), (0.75, 0.98), (0.0, 0.7), (0.0, 1.0)],
     hidden=lambda rng: [*detectors(rng), (0, 1)],
-    edge=Edge("`a = 0` with `b = 1`, where the result is `nan`", lambda a, b: (a, b) == (0, 1)),
+    edge=Edge(
+        "`a = 0` and `b = 1`, each alone and both together. Only together do they give `nan`",
+        lambda a, b: a == 0 or b == 1,
+    ),
 )
 
 
@@ -375,6 +399,27 @@ def _(a: float, b: float) -> Any:
     return (1 - b) / (a + 1 - b)
 
 
+@break_even.mistake(
+    "Works out the odds first",
+    "With `a = 0` the odds are infinite, but the prevalence is not. "
+    "Simplify on paper until you no longer divide by `a` alone.",
+)
+def _(a: float, b: float) -> Any:
+    if a == 0 and b == 1:
+        return math.nan
+    odds = (1 - b) / a
+    return odds / (1 + odds)
+
+
+@break_even.mistake(
+    "Undefined whenever a is 0",
+    "This detector raises false alarms, so it is not 'always negative'. "
+    "At what prevalence would those stop costing it anything?",
+)
+def _(a: float, b: float) -> Any:
+    return (1 - b) / (a + 1 - b) if a else math.nan
+
+
 @break_even.also_right
 def _(a: float, b: float) -> Any:
     return 1 - np.float64(a) / (a + (1 - b))
@@ -384,8 +429,9 @@ upper_break_even = Function(
     "upper-break-even",
     points=2,
     reference=lambda a, b: where_it_ties(a, b, 1, 0),
-    visible=[(0.6, 0.8), (0.9, 0.7), (1.0, 0.5), (0.75, 0.98)],
+    visible=[(0.6, 0.8), (0.9, 0.7), (0.75, 0.98), (1.0, 0.5), (0.3, 0.0)],
     hidden=detectors,
+    edge=Edge("`a = 1`, and to `b = 0`", lambda a, b: a == 1 or b == 0),
 )
 
 
@@ -411,6 +457,16 @@ def _(a: float, b: float) -> Any:
 )
 def _(a: float, b: float) -> Any:
     return b / (1 - a)
+
+
+@upper_break_even.mistake(
+    "Works out the odds first",
+    "With `a = 1` the odds are infinite, but the prevalence is not. "
+    "Simplify on paper until one fraction is left.",
+)
+def _(a: float, b: float) -> Any:
+    odds = b / (1 - a)
+    return odds / (1 + odds)
 
 
 @upper_break_even.also_right
@@ -477,6 +533,14 @@ def _(tp: int, fn: int, fp: int, tn: int) -> Any:
 )
 def _(tp: int, fn: int, fp: int, tn: int) -> Any:
     return (share(tp, tp + fn, 0) + share(tn, fp + tn, 0)) / 2
+
+
+@balanced_accuracy.mistake(
+    "Undefined whenever TP or TN is 0",
+    "Getting a whole row wrong is a real result. Which part of a fraction must not be 0?",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return (tp / (tp + fn) + tn / (fp + tn)) / 2 if tp and tn else math.nan
 
 
 @balanced_accuracy.also_right

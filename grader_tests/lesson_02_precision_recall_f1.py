@@ -254,6 +254,14 @@ def _(tp: int, fn: int, fp: int, tn: int) -> Any:
     return fp / (fp + tn)
 
 
+@false_positive_rate.mistake(
+    "Changes the top of the draft's fraction",
+    "The draft was right to count false alarms. Look at what it divides them by.",
+)
+def _(tp: int, fn: int, fp: int, tn: int) -> Any:
+    return share(fn, fn + tn)
+
+
 @false_positive_rate.also_right
 def _(tp: int, fn: int, fp: int, tn: int) -> Any:
     return 1 - share(tn, fp + tn)
@@ -277,7 +285,7 @@ f1 = Function(
     "f1",
     points=2,
     reference=weighted_harmonic_mean,
-    visible=[*LOPSIDED, (2, 0, 0, 0), *WITHOUT_FINDS],
+    visible=[*LOPSIDED, (2, 1, 0, 4), (2, 0, 0, 0), *WITHOUT_FINDS],
     hidden=any_counts,
     edge=NO_FINDS,
 )
@@ -414,6 +422,11 @@ def _(tp: int, fn: int, fp: int, tn: int, beta: float) -> Any:
     return (1 + beta**2) * tp / ((1 + beta**2) * tp + beta**2 * fn + fp)
 
 
+@f_beta.mistake("^ for a power, in brackets", "In Python, `^` is not a power. Write `**`.")
+def _(tp: int, fn: int, fp: int, tn: int, beta: Any) -> Any:
+    return share((1 + beta ^ 2) * tp, (1 + beta ^ 2) * tp + (beta ^ 2) * fn + fp)
+
+
 @f_beta.also_right
 def _(tp: int, fn: int, fp: int, tn: int, beta: float) -> Any:
     return tp / (tp + np.average([fn, fp], weights=[beta * beta, 1]))
@@ -464,6 +477,12 @@ six_metrics.mistake(
     "That is the share of the alarms that are false. This rate reads a row, not a column.",
 )
 six_metrics.mistake(
+    "weld_fpr",
+    0.046,
+    "Cuts off the digits",
+    "Close. Round the third decimal place to the nearest digit, or give the fraction.",
+)
+six_metrics.mistake(
     "weld_f1",
     (35 / 56 + 35 / 50) / 2,
     "F1 as the plain mean",
@@ -494,11 +513,15 @@ precision_from_rates = Function(
     "precision-from-rates",
     points=3,
     reference=population_precision,
-    visible=[(0.2, 0.5, 0.75), (0.1, 0.8, 0.95), (0.6, 0.9, 0.3), (0.2, 0.0, 1.0), (0.0, 0.8, 1.0)],
+    visible=[
+        *[(0.2, 0.5, 0.75), (0.1, 0.8, 0.95), (0.6, 0.9, 0.3)],
+        *[(0.2, 0.0, 1.0), (0.0, 0.8, 1.0), (1.0, 0.0, 0.5)],  # nothing is flagged
+        *[(0.2, 0.0, 0.5), (0.0, 0.8, 0.5), (0.2, 0.5, 1.0), (1.0, 0.8, 0.5)],  # something is
+    ],
     hidden=populations,
     edge=Edge(
-        "every way in which nothing is flagged, where the result is `nan`",
-        lambda *rates: not any(finds_and_false_alarms(*rates)),
+        "inputs of exactly 0 or 1. The result is `nan` only when nothing is flagged",
+        lambda *rates: not all(finds_and_false_alarms(*rates)),
     ),
 )
 
@@ -541,6 +564,14 @@ def _(rho: float, a: float, b: float) -> Any:
 )
 def _(rho: float, a: float, b: float) -> Any:
     return rho * a / (rho * a + (1 - rho) * (1 - b))
+
+
+@precision_from_rates.mistake(
+    "Undefined whenever nothing is found",
+    "Finding nothing is not the same as flagging nothing. Are there false alarms here?",
+)
+def _(rho: float, a: float, b: float) -> Any:
+    return rho * a / (rho * a + (1 - rho) * (1 - b)) if rho and a else math.nan
 
 
 @precision_from_rates.also_right

@@ -165,7 +165,9 @@ roc_points = Function(
 
 
 @roc_points.mistake(
-    "No starting point", "One point is missing. Where is the curve when nothing is flagged?"
+    "No starting point",
+    "One point is missing. Where is the curve when nothing is flagged? "
+    "Note that `+` joins lists, but adds arrays item by item.",
 )
 def _(tps: Any, fps: Any) -> Any:
     return fps / fps[-1], tps / tps[-1]
@@ -250,6 +252,15 @@ def _(y_true: Any, scores: Any) -> Any:
     return np.sum(1 + np.sign(gaps(y_true, scores))) / 2 / len(scores)
 
 
+@pair_auc.mistake(
+    "Compares a whole list with a number",
+    "For a list, `labels == 1` is one `False`, not one answer for each item. "
+    "`np.asarray` turns a list into an array.",
+)
+def _(y_true: Any, scores: Any) -> Any:
+    return np.mean(1 + np.sign(scores[y_true == 1][:, None] - scores[y_true == 0])) / 2
+
+
 @pair_auc.also_right
 def _(y_true: Any, scores: Any) -> Any:
     positives = [score for y, score in zip(y_true, scores) if y]
@@ -303,6 +314,15 @@ def _(tps: Any, fps: Any) -> Any:
 )
 def _(tps: Any, fps: Any) -> Any:
     return np.mean((tps / (tps + fps))[np.diff(tps, prepend=0) > 0])
+
+
+@average_precision.mistake(
+    "The row before the first is the last",
+    "In Python, position -1 is the last row. What is recall before the first row?",
+)
+def _(tps: Any, fps: Any) -> Any:
+    recall = tps / tps[-1]
+    return (recall - np.roll(recall, 1)) @ (tps / (tps + fps))
 
 
 @average_precision.also_right
@@ -359,6 +379,18 @@ brochure.mistake(
     "That is 5% of the frauds. Which row of the matrix holds the false alarms?",
 )
 brochure.mistake(
+    "brochure_alarms",
+    1360,
+    "Counts every alarm",
+    "That is all the alarms, and some of them are real.",
+)
+brochure.mistake(
+    "fpr_needed",
+    180 / 20_000,
+    "Half as many false alarms as finds",
+    "If half of the alarms are real, how many false alarms come with each find?",
+)
+brochure.mistake(
     "fpr_needed",
     0.5,
     "FPR as 1 − precision",
@@ -398,11 +430,12 @@ within_budget = Function(
         (*SMALL_TABLES[1], 2),
         (*SMALL_TABLES[2], 5),
         (*SMALL_TABLES[3], 0),
+        (*table([0, 0, 2], [1, 2, 3]), 2),
     ],
     hidden=budgets,
     edge=Edge(
-        "a budget that no threshold meets, where the result is `nan`",
-        lambda thresholds, tps, fps, budget: fps[0] > budget,
+        "a budget too small to find anything. The result is `nan` only if no row is within it",
+        lambda thresholds, tps, fps, budget: not tps[fps <= budget].any(),
     ),
 )
 
@@ -434,6 +467,24 @@ def _(thresholds: Any, tps: Any, fps: Any, budget: int) -> Any:
 )
 def _(thresholds: Any, tps: Any, fps: Any, budget: int) -> Any:
     return max(tps[fps <= budget], default=math.nan) / tps[-1]
+
+
+@within_budget.mistake(
+    "The position in place of the threshold",
+    "That is the best row's position. Return the threshold in that row.",
+)
+def _(thresholds: Any, tps: Any, fps: Any, budget: int) -> Any:
+    return np.argmax(tps[fps <= budget]) if fps[0] <= budget else math.nan
+
+
+@within_budget.mistake(
+    "Passes over rows that find nothing",
+    "Some rows are within this budget, though they find nothing. "
+    "If your best so far starts at 0, can one of them ever beat it?",
+)
+def _(thresholds: Any, tps: Any, fps: Any, budget: int) -> Any:
+    found = tps * (fps <= budget)
+    return thresholds[np.argmax(found)] if found.any() else math.nan
 
 
 @within_budget.also_right

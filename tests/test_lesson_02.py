@@ -139,7 +139,7 @@ def test_the_means_agree_only_when_their_parts_do():
         readout = view(precision, recall).readout
         assert ("agree" in readout) == (precision == recall)
         assert "0.000 lower" not in readout
-    assert_says(LESSON, f"lifts it only to {score(f1_score, (1, 0, 9, 0)):.3f}")
+    assert_says(LESSON, f"lifts F1 only to {score(f1_score, (1, 0, 9, 0)):.3f}")
 
 
 @pytest.mark.parametrize("ill", [10, 100, 500])
@@ -194,7 +194,7 @@ def test_the_tumours():
     assert_says(
         LESSON,
         f"{len(y_train) + len(y_test)} breast tumours",
-        f"test set of {len(y_test)} tumours",
+        f"test it on {len(y_test)} tumours",
         f"{y_test.sum()} tumours are truly malignant",
         f"benign class, {score(recall_score, usual, pos_label=0):.3f}",
         f"are both {score(precision_score, usual):.3f}",

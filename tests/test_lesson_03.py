@@ -51,11 +51,13 @@ def test_the_emails_curves():
 def test_the_rules_on_the_emails():
     table = reference("sweep", EMAILS.truth, EMAILS.scores)
     best = reference("best-f1-threshold", *table)
+    assert reference("within-budget", *table, 2) == reference("above-floor", *table, 0.6) == best
     assert_says(
         LESSON,
-        f"at most 2 false alarms: {reference('within-budget', *table, 2)}",
-        f"recall of at least 0.6: {reference('above-floor', *table, 0.6)}",
-        f"F1 of {f1_score(EMAILS.truth, EMAILS.scores >= best):g}: {best}",
+        "| at most 2 false alarms |",
+        "| recall of at least 0.6 |",
+        f"| {f1_score(EMAILS.truth, EMAILS.scores >= best):g} on the emails |",
+        f"all three rules choose threshold {best}",
         f"a budget of 0 gives {reference('within-budget', *table, 0)}",
         f"a floor of 1 gives {reference('above-floor', *table, 1)}",
         f"with precision {precision_score(EMAILS.truth, EMAILS.scores >= 0.7)}",

@@ -105,7 +105,7 @@ def curves_explorer() -> Explorer:
     return Explorer(
         view,
         Slider("Model", ["weak", "strong"], "strong"),
-        Slider("Prevalence", [1, 9, 99], 99, "1:{}".format),
+        Slider("Class mix", [1, 9, 99], 99, "1:{}".format),
         Slider("Threshold", HUNDREDTHS, 0.5, "{:.2f}".format),
     )
 

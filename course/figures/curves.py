@@ -120,9 +120,9 @@ def precision_steps() -> tuple[Figure, str]:
         mark_examples(path, [x], [y], label, size=55)
         if label:
             steps.bar(x, y, -0.2, align="edge", color=ACCENT_TINT, edgecolor=PAPER, lw=2)
+            steps.plot([x - 0.2, x], [y, y], color=ACCENT, zorder=1.5)
             steps.text(x - 0.1, y - 0.13, f"{y:.3g}", ha="center")
             mark_examples(steps, [x], [y], label, size=55)
-    steps.step(recall, precision, where="post", color=ACCENT)
     for ax, title in [(path, "A point for each threshold"), (steps, "A step for each find")]:
         _unit_axes(ax, "recall", "precision" if ax is path else "")
         ax.set_title(title)
