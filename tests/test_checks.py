@@ -39,6 +39,7 @@ def emptying(labels):
         ("accuracy", lambda *counts: round(right(*counts), 2), "Rounds the result"),
         ("accuracy", lambda *counts: right(*counts) // 1, "Whole-number division"),
         ("accuracy", lambda *counts: right(4, 1, 1, 4), "Ignores its arguments"),
+        ("accuracy", lambda *counts: str(right(*counts)), "Text for a number"),
         ("baseline", emptying, "Changes its argument"),
     ],
 )
@@ -57,6 +58,11 @@ def test_not_yet_shows_the_smallest_failing_input_with_expected_and_actual():
 def test_a_wrong_value_is_not_corrected_for_the_student():
     said = repr(verdict("spam-matrix", (45, 5, 15, 135), 0.5, ...))
     assert "`spam_counts` is right" in said and "0.9" not in said
+
+
+def test_each_wrong_value_is_named_and_a_near_miss_gets_its_hint():
+    said = verdict("two-thresholds", [5, 4, 3], [1])
+    assert said.mistake == "The right items out of order" and "`wrong_at_high`" in said.happened
 
 
 def test_what_an_answer_returns_is_shown_as_text():

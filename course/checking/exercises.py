@@ -105,7 +105,9 @@ class Function:
         unseen = ask(self.hidden_inputs)
         failed += _failures(self.hidden_cases, unseen)
         if self.check.borrows(unseen) or not all(case.is_edge for case in failed):
-            advice = "It must work for any input that the exercise allows, large ones too."
+            if not verdict.passed:
+                return Mark(0, verdict)
+            advice = "Try it on the least usual inputs that the exercise allows, and on large ones."
             happened = f"`{self.check.function}` fails on inputs beyond the visible examples."
             return Mark(0, Verdict(Status.NOT_YET, happened, advice, "Fits only the examples"))
         if not verdict.passed:

@@ -110,6 +110,8 @@ class FunctionCheck:
             for mistake in self.mistakes:
                 if all(_alike(mistake.results[i], seen.results[i]) for i in where):
                     return mistake.label, mistake.hint
+        if any(isinstance(result.value, str) for result in seen.results):
+            return "Text for a number", "Quotes make text. Return the number itself, or `np.nan`."
         if only_edges:
             return "Misses the edge case", f"The ordinary cases pass. Now see to {self.edge}."
         return _common_slip(
@@ -160,7 +162,8 @@ def _common_slip(expected: list[Plain], results: list[Result], *, printed: bool)
             "It gives the same result whatever it is given. "
             "Does it use a variable from the notebook in place of an argument?",
         )
-    if any(result.error for result in results):
+    pairs = zip(expected, results, strict=True)
+    if next(got for value, got in pairs if not _alike(Result(value), got)).error:
         return "", "Make that call yourself in a new cell to see where it stops."
     return "", "Work that example by hand, then follow your code through it line by line."
 

@@ -1,6 +1,7 @@
 """The visible check of variables. It holds salted hashes, so that no answer stands in clear."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,17 @@ def digests(salt: str, value: Plain, decimals: int) -> list[str]:
     return sorted({digest(salt, item, decimals) for item in nudged})
 
 
+def _near_misses(value: Plain, decimals: int) -> Iterator[tuple[Plain, str, str]]:
+    """What `value` would be with each common slip undone, with the slip's name and a hint."""
+    share = each_number(value, lambda x: x / 100)
+    yield share, "A percentage for a share", "Give a share from 0 to 1, not a percentage."
+    if isinstance(value, float):
+        hint = "Close. Let Python do the sum, and keep all of its digits."
+        yield value + 10**-decimals, "Rounds the result", hint
+    if isinstance(value, list) and all(map(is_number, value)):
+        yield sorted(value), "The right items out of order", "Check the order that is asked for."
+
+
 @dataclass(frozen=True)
 class Variable:
     """One value to give: either it has `right` digests, or any value that is `allowed` will do."""
@@ -51,10 +63,9 @@ class Variable:
                 return Verdict(Status.NOT_YET, happened, hint, label)
         if self.allowed:
             return self._judge_form(result.value, happened)
-        as_share = each_number(result.value, lambda x: x / 100)
-        if digest(self.salt, as_share, self.decimals) in self.right:
-            advice = "Give a share from 0 to 1, not a percentage."
-            return Verdict(Status.NOT_YET, happened, advice, "A percentage for a share")
+        for mended, label, hint in _near_misses(result.value, self.decimals):
+            if digest(self.salt, mended, self.decimals) in self.right:
+                return Verdict(Status.NOT_YET, happened, hint, label)
         return Verdict(Status.NOT_YET, happened, "Read the question again, and check each step.")
 
     def _judge_form(self, value: Plain, happened: str) -> Verdict:
@@ -98,7 +109,12 @@ class ValueCheck:
                 for name, verdict in zip(self.variables, verdicts, strict=True)
                 if verdict.status is Status.RIGHT
             ]
-            happened = "".join(right) + first.happened
+            wrong = [
+                f" `{name}` needs another look too."
+                for name, verdict in zip(self.variables, verdicts, strict=True)
+                if verdict.status is Status.NOT_YET and verdict is not first
+            ]
+            happened = "".join([*right, first.happened, *wrong])
             return Verdict(Status.NOT_YET, happened, first.advice, first.mistake)
         happened = " ".join(verdict.happened for verdict in verdicts)
         if any(verdict.status is Status.READY for verdict in verdicts):

@@ -66,7 +66,7 @@ def _mark(exercise: Exercise, attempt: Attempt, session: Session) -> Mark:
         mark = exercise.mark(attempt.seen, partial(_ask, session, exercise, attempt.moment))
     except Lost as lost:
         happened = f"`{exercise.check.variables[0]}` {lost} on inputs beyond the visible examples."
-        advice = "It must work for any input that the exercise allows, large ones too."
+        advice = "It must finish for any input that the exercise allows, large ones too."
         return Mark(0, Verdict(Status.NOT_YET, happened, advice, "Never finishes"))
     # The examination knows more than the check about why a name is missing.
     return Mark(mark.share, attempt.verdict) if attempt.undefined else mark

@@ -43,6 +43,7 @@ def test_the_formgrader_autogrades_and_marks(page, root, tmp_path):
     hand_in(root, "a", with_html_everywhere(), "in/mine.ipynb")
     run(root, "course", "due", FIRST, "2027-03-01")
     with jupyterlab(root, tmp_path / "home") as address:
+        page.goto(address("lab"))  # to log in
         page.goto(address(f"formgrader/manage_submissions/{FIRST}"))
         page.locator("td.autograde a").click()
         expect(page.get_by_text("Successfully autograded")).to_be_visible()

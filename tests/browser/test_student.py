@@ -22,7 +22,7 @@ def test_run_a_lesson_answer_an_exercise_and_move_a_slider(page, tmp_path):
     with jupyterlab(tmp_path / "my-lessons", tmp_path / "home") as address:
         page.goto(address(f"lab/tree/{FIRST}/{FIRST}.ipynb"))
         expect(page.locator(".jp-OutputArea img").first).to_be_attached()
-        expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+        expect(page.get_by_text("(ipykernel) | Idle")).to_be_attached()
         command(page, "notebook:run-all-cells")
         checks = sum(map(is_test, released(FIRST)["cells"]))
         expect(page.get_by_text("Not attempted.", exact=True)).to_have_count(checks)

@@ -1,0 +1,77 @@
+"""What the benchmarks share: a scratch course, a synthetic class, and a stopwatch."""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sysconfig
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from jupyter_client.manager import run_kernel
+
+from course.authoring.synthetic import synthetic_notebook, varied_answers
+from course.files import write_whole
+from course.layout import lessons_in, notebook_in
+
+ROOT = Path(__file__).resolve().parent.parent
+LESSONS = lessons_in(ROOT / "source")
+
+# Without bytecode, the peers would look slower than they are.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+
+
+@contextmanager
+def scratch_course() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("source", "release", "grader_tests"):
+            shutil.copytree(ROOT / name, Path(folder, name))
+        shutil.copy(ROOT / "nbgrader_config.py", folder)
+        yield Path(folder)
+
+
+@contextmanager
+def new_kernel(folder: Path) -> Iterator[Callable[..., Any]]:
+    """Yields a function that runs code and waits for it."""
+    client: Any
+    with run_kernel(cwd=str(folder), stderr=subprocess.DEVNULL) as client:
+        yield partial(client.execute_interactive, output_hook=lambda message: None)
+
+
+def submission(lesson: str, number: int, extra: str = "") -> str:
+    """A saved notebook, outputs and all, in which no answer has the same text as another's."""
+    rng = random.Random(f"{lesson}{number}")
+    answers = varied_answers(ROOT, lesson, rng.uniform(0.5, 1), rng)
+    answers = {name: f"{text}\n# {number}\n" for name, text in answers.items()}
+    answers[next(iter(answers))] += extra
+    return json.dumps(synthetic_notebook(ROOT, lesson, answers), indent=1)
+
+
+def hand_in(root: Path, lesson: str, numbers: range, extra: str = "") -> None:
+    for number in numbers:
+        path = notebook_in(root / "submitted" / f"s{number:04}", lesson)
+        write_whole(path, submission(lesson, number, extra))
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median wall-clock time."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return median(times)
+
+
+def command(folder: Path, *words: str | Path, repeats: int = 1, check: bool = True) -> float:
+    return seconds(
+        lambda: subprocess.run(words, cwd=folder, capture_output=True, check=check), repeats
+    )
