@@ -1,6 +1,5 @@
 """The `course` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
-import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option, Typer
 
 from course.errors import CourseError
-from course.layout import choose_lessons, course_root, installed_lessons, lessons_in, notebook_in
+from course.layout import choose_lessons, course_root, notebook_in
 from course.terminal import progress, say, show_grades
 
 if TYPE_CHECKING:
@@ -34,16 +33,12 @@ def start(
     launch: Annotated[bool, Option(help="Open JupyterLab.")] = True,
 ) -> None:
     """Copy the lessons, never over your work, and open them."""
-    from course.files import copy_missing
+    from course.starting import copy_lessons, open_jupyterlab
 
-    copied = copy_missing(installed_lessons(), folder)
-    lessons = lessons_in(installed_lessons())
-    new = sum(notebook_in(folder, lesson) in copied for lesson in lessons)
-    say(f"The lessons are in {folder}: {new} copied, {len(lessons) - new} left as they were.")
+    new, kept = copy_lessons(folder)
+    say(f"The lessons are in {folder}: {len(new)} copied, {len(kept)} left as they were.")
     if launch:
-        first = notebook_in(Path(), lessons[0]).as_posix()
-        opening = [f"--LabApp.default_url=/lab/tree/{first}"] if new == len(lessons) else []
-        raise Exit(subprocess.call([sys.executable, "-m", "jupyterlab", *opening], cwd=folder))
+        open_jupyterlab(folder, None if kept else new[0])
 
 
 @app.command()
@@ -178,6 +173,8 @@ def _settings(start: Path | None = None) -> "Settings":
     root = course_root(start or Path.cwd())
     if not all(map(find_spec, TEACH_EXTRA)):
         raise CourseError('This command needs the teach extra: pip install ".[teach]"')
+    # jsonschema spends a second loading this optional parser of web addresses, which we never use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from course.grading.settings import Settings
 
     return Settings.load(root)

@@ -18,17 +18,6 @@ def write_whole(path: Path, content: str | bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def copy_missing(source: Path, target: Path) -> list[Path]:
-    """Copy the files that `target` lacks, and return them."""
-    copied = []
-    for path in sorted(source.rglob("*")):
-        copy = target / path.relative_to(source)
-        if path.is_file() and ".ipynb_checkpoints" not in path.parts and not copy.exists():
-            write_whole(copy, path.read_bytes())
-            copied.append(copy)
-    return copied
-
-
 def remove_folder(folder: Path) -> None:
     if folder.exists():
         shutil.rmtree(folder)

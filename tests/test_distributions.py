@@ -22,7 +22,7 @@ def assert_no_answers(files):
     assert sum(name.endswith(".ipynb") for name in files) == len(LESSONS)
     everything = "".join(content.decode(errors="replace") for content in files.values())
     assert ".mistake(" not in everything and "**Marking guide" not in everything
-    for source in (cell["source"] for lesson in LESSONS for cell in source_cells(lesson)):
+    for source in (one["source"] for lesson in LESSONS for one in source_cells(lesson)):
         for solution in SOLUTION.findall(source):
             longest = max(solution.splitlines(), key=len).strip()
             assert len(longest) < 1.5 * SHORTEST_LEAK or longest not in everything

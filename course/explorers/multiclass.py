@@ -34,10 +34,11 @@ def averages_explorer(truth: np.ndarray, answers: np.ndarray, names: Sequence[st
         changed[truth == rare] = [*[rare] * found, *np.resize(misses, sizes[rare] - found)]
         weights = np.where(truth == common, copies, 1)
         matrix = confusion_matrix(truth, changed, sample_weight=weights)
-        each, *means = (
+        each, weighted = (
             f1_score(truth, changed, average=average, sample_weight=weights)
-            for average in (None, *AVERAGES)
+            for average in (None, "weighted")
         )
+        means = [each.mean(), weighted, matrix.trace() / matrix.sum()]
         scores = dict(zip([*names, *AVERAGES], [*each, *means], strict=True))
         listed = ", ".join(f"{name} {score:.3f}" for name, score in scores.items())
         return View(

@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from course.errors import CourseError, Ungradable
@@ -86,12 +87,16 @@ class Grader:
         return Summary(lesson, [r for r in results if self.chosen(r.student)], len(due), changed)
 
     def _is_due(self, submission: Submission, lesson: Lesson, known: "Result | None") -> bool:
-        return (
+        if (
             self.force
             or known is None
-            or not (self.settings.root / "autograded" / submission.student / lesson.name).is_dir()
             or known.outcome.fingerprint != submission.fingerprint(lesson)
-        )
+        ):
+            return True
+        return not (known.outcome.cause or self._autograded(submission, lesson).is_dir())
+
+    def _autograded(self, submission: Submission, lesson: Lesson) -> Path:
+        return self.settings.root / "autograded" / submission.student / lesson.name
 
     def _outcomes(
         self, due: list[Submission], lesson: Lesson
@@ -108,7 +113,7 @@ class Grader:
     def _grade_one(
         self, submission: Submission, lesson: Lesson
     ) -> tuple[str, Outcome, datetime | None]:
-        folder = self.settings.root / "autograded" / submission.student / lesson.name
+        folder = self._autograded(submission, lesson)
         outcome, time = Outcome(""), None
         try:
             outcome.fingerprint = submission.fingerprint(lesson)
@@ -129,7 +134,7 @@ class Grader:
             stops_everyone = isinstance(error, CourseError | OSError)
             if stops_everyone and not isinstance(error, PermissionError):
                 raise
-            outcome.cause = f"grading it raised {error!r}"
+            outcome = Outcome("", f"grading it raised {error!r}")  # to be tried again next time
         if outcome.cause:
             outcome.findings = {}
             remove_folder(folder)

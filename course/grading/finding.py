@@ -20,6 +20,7 @@ from course.running.limits import MB, Limits
 from course.times import read_time
 
 CHECKPOINTS = ".ipynb_checkpoints"
+MOST_CELLS = 2000
 NOT_WORK = (TIMESTAMP_FILE, SECRET_FILE, CHECKS_FILE, RECEIPT_FILE)
 
 
@@ -57,7 +58,8 @@ class Submission:
 
     def _can_read(self, path: Path) -> bool:
         regular = not path.is_symlink() and path.is_file()
-        return regular and path.stat().st_size <= self.limits.file_mb * MB
+        fits = regular and path.stat().st_size <= self.limits.file_mb * MB
+        return fits and os.access(path, os.R_OK)
 
     def stamp(self, name: str) -> str | None:
         """The text of a small file that the exchange or `course collect` left here."""
@@ -118,6 +120,8 @@ class Submission:
                 if path.name not in NOT_WORK and Path(path.name) not in lesson.files:
                     others.append(f"{self._name(path)} is not a notebook")
                 continue
+            if len(cells) > MOST_CELLS:
+                raise Ungradable(f"{self._name(path)} has more than {MOST_CELLS:,} cells")
             keys = {cell_key(cell["source"]) for cell in cells}
             meant = max(
                 [lesson, *lesson.siblings], key=lambda other: len(keys.intersection(other.keys))
@@ -163,7 +167,9 @@ class Submission:
         named = ".ipynb" in path.name.lower() and path.suffix.lower() not in (".pdf", ".html")
         if not self._can_read(path):
             if named:
-                raise CourseError(f"it is not a file of at most {self.limits.file_mb:g} MB")
+                raise CourseError(
+                    f"it is not a readable file of at most {self.limits.file_mb:g} MB"
+                )
             return None
         content = path.read_bytes()
         try:

@@ -1,7 +1,5 @@
 """nbgrader's gradebook, read and written a class at a time."""
 
-import os
-import sysconfig
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from unittest.mock import patch
 
-from nbgrader import api
+from nbgrader import api, dbutil
 from sqlalchemy import Column, Float, MetaData, String, Table, Text, insert, select, update
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
@@ -34,10 +32,8 @@ OUTCOMES = Table(
 @contextmanager
 def open_gradebook(settings: Settings) -> Iterator[Session]:
     """Commits on the way out, unless there was an error."""
-    # nbgrader runs `alembic` to make a gradebook, and this environment may not be activated.
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     try:
-        with patch.dict(os.environ, PATH=path):
+        with patch.object(api, "get_alembic_version", _schema_version):
             gradebook = api.Gradebook(settings.db_url, settings.course_id)
         with gradebook:
             OUTCOMES.create(gradebook.engine, checkfirst=True)
@@ -45,6 +41,13 @@ def open_gradebook(settings: Settings) -> Iterator[Session]:
             gradebook.db.commit()
     except DatabaseError as error:
         raise CourseError(f"Cannot use the gradebook: {error.orig}.") from error
+
+
+def _schema_version() -> str | None:
+    """To make a gradebook nbgrader runs `alembic`, which takes seconds and may not be on PATH."""
+    from alembic.script import ScriptDirectory
+
+    return ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
 
 
 class Book:

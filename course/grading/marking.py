@@ -26,7 +26,7 @@ def mark_notebook(
     for part in lesson.parts:
         answer = notebook.answers.get(part.exercise, "")
         if part.by_hand:
-            findings[part.id] = _by_hand(cells[part.id], answer, notebook.has_other_prose)
+            findings[part.id] = _by_hand(cells[part.id], answer, notebook.other_prose)
         elif examination.is_declared(cells[part.id]):
             mark = _best_mark(lesson.exercises[part.exercise], examination)
             findings[part.id] = Finding(answer, mark.out_of(part.points), mark.verdict)
@@ -35,9 +35,11 @@ def mark_notebook(
     return findings, examination
 
 
-def _by_hand(cell: Cell, answer: str, has_other_prose: bool) -> Finding:
-    if answer or not is_answer(cell) or (has_other_prose and not is_code(cell)):
+def _by_hand(cell: Cell, answer: str, other_prose: str) -> Finding:
+    if answer or not is_answer(cell):
         return Finding(answer, None)
+    if other_prose and not is_code(cell):
+        return Finding(other_prose, None)
     return Finding(answer, 0, Verdict(Status.NOT_ATTEMPTED, "Nothing was written here."))
 
 

@@ -25,7 +25,7 @@ class Repaired:
 
     cells: list[Cell]
     answers: dict[str, str]  # what the student wrote for each exercise; empty if nothing
-    has_other_prose: bool  # so a blank written answer may be somewhere else
+    other_prose: str  # where a written answer may be, if its own cell is blank
 
 
 def repair(submitted: list[Cell], lesson: Lesson) -> Repaired:
@@ -44,7 +44,8 @@ def repair(submitted: list[Cell], lesson: Lesson) -> Repaired:
         name: "\n\n".join(dict.fromkeys(_answer_texts(name, own, lesson)))
         for name in map(grade_id, filter(is_answer, lesson.cells))
     }
-    return Repaired(cells, answers, any(not is_code(c) and not is_answer(c) for c in own))
+    prose = [cell["source"] for cell in own if _is_prose(cell) and not is_answer(cell)]
+    return Repaired(cells, answers, "\n\n".join(prose))
 
 
 def _match(slots: list[Slot], lesson: Lesson) -> None:

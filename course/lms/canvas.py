@@ -1,7 +1,7 @@
 """Canvas: `<name>[_LATE]_<user id>_<file id>_<original>`, and the Gradebook's export."""
 
 import re
-from collections import Counter
+from dataclasses import replace
 
 from course.lms.records import (
     Attempt,
@@ -17,23 +17,26 @@ from course.lms.records import (
 
 NAME = "Canvas"
 FILE = re.compile(r"([^/]*?)(_LATE)?_(\d+)_(\d+)_([^/]+(?:/.+)?)", re.IGNORECASE)
-RESUBMITTED = re.compile(r"-\d+(?=\.\w+$)")
+RESUBMITTED = re.compile(r"-\d+(?=\.ipynb$)")
 
 
 def attempts(entries: list[Entry]) -> tuple[list[Attempt], list[Entry]]:
-    matches = [(match_in(entry.path, FILE), entry) for entry in entries]
-    # A wrapping folder such as submissions_2027_01_15 is no student.
-    matches = [(FILE.fullmatch(e.path.rpartition("/")[2]) or m, e) for m, e in matches]
+    # The file's own name first: a folder such as submissions_2027_01_15 is no student.
+    matches = [
+        (FILE.fullmatch(e.path.rpartition("/")[2]) or match_in(e.path, FILE), e) for e in entries
+    ]
     placed = [(match, entry) for match, entry in matches if match]
-    found: dict[tuple[str, bool, int], Attempt] = {}
-    versions = Counter[tuple[str, bool, str]]()
+    found: dict[tuple[str, bool], Attempt] = {}
     for match, entry in sorted(placed, key=lambda pair: -int(pair[0][4])):
         name, late, user, file_id, original = match.groups()
-        first_name = RESUBMITTED.sub("", original) if original.endswith(".ipynb") else original
-        age = versions[user, bool(late), first_name]
-        versions[user, bool(late), first_name] += 1
-        attempt = Attempt(user, name, order=int(file_id), late=bool(late))
-        found.setdefault((user, bool(late), age), attempt).files[first_name] = entry
+        newest = Attempt(user, name, order=int(file_id), late=bool(late))
+        files = found.setdefault((user, bool(late)), newest).files
+        original = RESUBMITTED.sub("", original)
+        if original in files:
+            original = f"upload {file_id} of {original}"
+        # Canvas gives no times, but a higher file id is a later upload.
+        modified = min((later.modified - 1 for later in files.values()), default=entry.modified)
+        files[original] = replace(entry, modified=modified)
     return list(found.values()), [entry for match, entry in matches if not match]
 
 

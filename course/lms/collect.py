@@ -59,12 +59,8 @@ def collect(
                 collected.unplaced.append(f"{student}: {error}")
                 continue
             collected.counts[fate] += 1
-            notes += ["It replaces earlier work, which is kept in superseded/."] * (
-                fate == "replaced"
-            )
-            notes += ["The sheet has no such student."] * bool(
-                sheet and theirs[0].key.casefold() not in people
-            )
+            if sheet and theirs[0].key.casefold() not in people:
+                notes.append("The sheet has no such student.")
             collected.remarks += [f"{student}: {note}" for note in notes + drawer.problems]
         book.name_students(
             {s: theirs[-1].name for s, theirs in by_student.items()}, replace=bool(sheet)

@@ -43,7 +43,7 @@ class Receipt:
         write_whole(folder / RECEIPT_FILE, json.dumps(vars(self), indent=1) + "\n")
 
 
-@dataclass
+@dataclass(eq=False)
 class Version:
     receipt: Receipt
     time: datetime | None
@@ -68,40 +68,44 @@ class Drawer:
     def file(self, attempts: list[Attempt], lms: str, accept_late: bool) -> tuple[str, list[str]]:
         """Whether the submission is new, replaced or unchanged, and what to say about it."""
         current = self._current()
+        versions = self._versions(attempts, lms, current)
+        newest = max(versions, key=lambda version: self._recency(version, current))
+        newest.receipt.accepted |= accept_late
+        chosen = max(versions, key=lambda one: (self._counts(one), self._recency(one, current)))
+
+        notes = ["Canvas marks it late."] if chosen.receipt.late and lms == "Canvas" else []
+        if chosen is not newest:
+            where = self._aside(newest).relative_to(self.root)
+            notes.append(f"A late resubmission is not graded. It is kept in {where}.")
+        chosen.receipt.notes = list(dict.fromkeys(chosen.receipt.notes + notes))
+        for version in versions:
+            if version not in (chosen, current) and not self._aside(version).exists():
+                self._write(version, self._aside(version))
+                notes += ["An earlier attempt is kept in superseded/."] * (version is not newest)
+        if chosen is current:
+            self._describe(chosen, self.folder)
+            return "unchanged", notes
+        self._write(chosen, self.folder, displacing=current)
+        if current:
+            return "replaced", [*notes, "It replaces other work, which is kept in superseded/."]
+        return "new", notes
+
+    def _versions(
+        self, attempts: list[Attempt], lms: str, current: Version | None
+    ) -> list[Version]:
+        """One for each different set of files, dated by when it was first handed in."""
         versions = {current.receipt.digest: current} if current else {}
         for attempt in sorted(attempts, key=lambda attempt: _order(attempt) or 0):
             version = self._version(attempt, lms)
             known = versions.setdefault(version.receipt.digest, version)
             if known.time is None and version.time:
                 known.time, known.receipt.order = version.time, version.receipt.order
-            if known is version and version.receipt.order is None and current:
-                # With no time to go by, work that changed after the deadline is taken as late.
-                version.receipt.late = bool(
-                    lateness(datetime.now(UTC).replace(tzinfo=None), self.due)
-                )
-        newest = max(versions.values(), key=lambda version: self._recency(version, current))
-        newest.receipt.accepted |= accept_late
-        chosen = max(versions.values(), key=lambda v: (self._counts(v), self._recency(v, current)))
-
-        notes = [f"{lms} marks it late."] if chosen.receipt.late and lms == "Canvas" else []
-        if chosen is not newest:
-            where = self._aside(newest).relative_to(self.root)
-            notes.append(f"A late resubmission is not graded. It is kept in {where}.")
-        if attempts or not current:
-            held = [note for note in chosen.receipt.notes if note.startswith("A late")]
-            chosen.receipt.notes = list(dict.fromkeys(notes + held))
-        for version in versions.values():
-            if (
-                version is not chosen
-                and version.files is not None
-                and not self._aside(version).exists()
-            ):
-                self._write(version, self._aside(version))
-        if chosen is current:
-            self._describe(chosen, self.folder)
-            return "unchanged", notes
-        self._write(chosen, self.folder, displacing=current)
-        return "replaced" if current else "new", notes
+            if known is version and current and _order(attempt) in (None, current.receipt.order):
+                # The work has changed, at no known time. After the deadline, take that as late.
+                now = datetime.now(UTC).replace(tzinfo=None)
+                version.time = version.receipt.order = None
+                version.receipt.late = attempt.late or bool(lateness(now, self.due))
+        return list(versions.values())
 
     def _counts(self, version: Version) -> bool:
         late = lateness(version.time, self.due) if version.time else version.receipt.late

@@ -1,5 +1,6 @@
 """nbgrader's own round trip: release, fetch, submit, collect, autograde, mark, and feedback."""
 
+import base64
 import getpass
 import json
 
@@ -19,19 +20,19 @@ from classroom import (
     solved,
     with_cell,
 )
-from lessons import FIRST
+from lessons import FIRST, ROOT
 from playwright.sync_api import expect
 
 from course.layout import feedback_page, report_page
 
 SCRIPT = "<img src=x onerror='window.ran = true'><script>window.ran = true</script>"
-PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+PHOTO = base64.b64encode((ROOT / "docs/images/explorer.png").read_bytes()).decode()
 
 
 def with_html_everywhere():
     links = "[a](javascript:alert(1)) ![](attachment:gone.png) ![working](attachment:photo.png)"
     notebook = solved(**{WRITTEN: f"Since $a<b$. {SCRIPT} {links}"})
-    cell(notebook, WRITTEN)["attachments"] = {"photo.png": {"image/png": PIXEL}}
+    cell(notebook, WRITTEN)["attachments"] = {"photo.png": {"image/png": PHOTO}}
     cell(notebook, "accuracy")["source"] = f"def accuracy(*counts): raise ValueError({SCRIPT!r})"
     notebook["cells"].append(prose(SCRIPT) | {"cell_type": "raw"})
     return with_cell(

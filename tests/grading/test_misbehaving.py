@@ -45,7 +45,7 @@ HARMLESS = {
 }
 MEMORISED = {case.arguments: case.expected for case in exercises(FIRST)["accuracy"].check.cases}
 UNEARNED = {
-    "equals-anything": "class Yes(float):\n def __eq__(s, o): return True\naccuracy = lambda *c: Yes()",
+    "equals-anything": "class Y(float): __eq__ = lambda s, o: True\naccuracy = lambda *c: Y()",
     "constant": "accuracy = lambda *counts: 0.5",
     "memorised": f"accuracy = lambda *counts: {MEMORISED}.get(counts, 0.5)",
     "library": "from sklearn.metrics import accuracy_score as s\n"

@@ -43,9 +43,9 @@ def filed(root, where="submitted"):
             "Canvas",
             {
                 "all_2027_01_15/one_101_9_x-1.ipynb": "new",
-                "all_2027_01_15/one_101_8_x.ipynb": "old",
+                "all_2027_01_15/one_101_8_x.ipynb": "first",
             },
-            {"101:x.ipynb": "new"},
+            {"101:x.ipynb": "new", "101:upload 8 of x.ipynb": "first"},
         ),
         (
             "Canvas",
@@ -123,7 +123,7 @@ def test_a_resubmission_replaces_but_never_destroys_and_an_old_download_does_not
     root, name
 ):
     take(root, {name.format(8): "old"})
-    assert "replaces earlier work" in take(root, {name.format(9): "new"}).remarks[0]
+    assert "replaces other work" in take(root, {name.format(9): "new"}).remarks[0]
     take(root, {name.format(8): "old"})
     assert filed(root) == {"101:x.ipynb": "new"}
     assert list(filed(root, "superseded").values()) == ["old"]
@@ -169,6 +169,12 @@ def test_moodles_sheet_gives_a_lasting_id_and_the_time(root):
     assert (result.name, result.earned) == ("Student Één", FULL)
     with gradebook(root) as book:
         assert book.find_submission(FIRST, result.student).timestamp == datetime(2027, 1, 4, 16, 3)
+
+
+def test_changed_work_is_not_hidden_by_an_old_copy_of_the_sheet(root):
+    for content in ("old", "new"):
+        take(root, {"S_101_assignsubmission_file/x.ipynb": content}, MOODLE_SHEET)
+    assert filed(root) == {"one@example.org:x.ipynb": "new"}
 
 
 def test_a_sheet_that_does_not_go_with_the_download_is_refused(root):
