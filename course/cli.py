@@ -204,6 +204,7 @@ def _grade(settings: "Settings", lesson: str | None, no_sandbox: bool) -> bool:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app()
     except CourseError as error:

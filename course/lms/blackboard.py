@@ -19,7 +19,7 @@ from course.lms.records import (
 NAME = "Blackboard"
 FILE = re.compile(r"([^/]+?_[^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")
 RECEIPT = re.compile(r"[^:\n]*:\s*(.*) \(([^()\s]+)\)\s*$", re.MULTILINE)
-COLUMN = re.compile(r"(.*?)\s*\[[^:\]]+: ([\d.,]+)(?: Score)?\]\s*\|\d+")
+COLUMN = re.compile(r"(.*?)\s*\[[^:\]]+: ([\d.,]+)(?: Score)?\]\s*\|\d+", re.IGNORECASE)
 
 
 def attempts(entries: list[Entry]) -> tuple[list[Attempt], list[Entry]]:

@@ -42,7 +42,7 @@ def attempts(entries: list[Entry]) -> tuple[list[Attempt], list[Entry]]:
 
 def layout(rows: Rows, top: int) -> Layout | None:
     header, user = rows[top], column_of(rows[top], "ID")
-    maxima = [row for row in rows[top:] if "points possible" in " ".join(row[:2]).casefold()]
+    maxima = [row for row in rows[top:] if column_of(row, "Points Possible") is not None]
     if user is None or not maxima:
         return None
     columns = [

@@ -65,10 +65,10 @@ def collect(
         book.name_students(
             {s: theirs[-1].name for s, theirs in by_student.items()}, replace=bool(sheet)
         )
-        if lms == moodle.NAME and book.assignment.duedate and not any(a.time for a in attempts):
-            collected.remarks.append(
-                "Lateness is not known. It needs --sheet, with Moodle in English."
-            )
+        untimed = sum(attempt.time is None and attempt.late is None for attempt in attempts)
+        if untimed and book.assignment.duedate:
+            advice = "Times come from --sheet, as Moodle writes it in English."
+            collected.remarks.append(f"Lateness is not known for {untimed} of them. {advice}")
     return collected
 
 

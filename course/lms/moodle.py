@@ -56,6 +56,8 @@ def layout(rows: Rows, top: int) -> Layout | None:
     if not maximum:
         return None
     grade = column_of(header, "Grade") or maximum - 1
+    if not all(NUMBER.fullmatch(value) for value in values[grade] - {"", "-"}):
+        return None
     emails = [i for i, seen in enumerate(values) if all(re.fullmatch(r"\S+@\S+", v) for v in seen)]
     email = column_of(header, "Email address") or min(emails, default=None)
     name = column_of(header, "Full name") or identifier + 1
@@ -64,4 +66,4 @@ def layout(rows: Rows, top: int) -> Layout | None:
         Person(index, key, cell(row, email).lower() or key, cell(row, name), cell(row, time))
         for index, (row, key) in body.items()
     ]
-    return Layout(people, [Column(grade, header[grade], max(values[maximum]))])
+    return Layout(people, [Column(grade, header[grade], " or ".join(sorted(values[maximum])))])

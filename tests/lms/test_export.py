@@ -99,9 +99,13 @@ def test_an_excused_student_stays_excused_and_a_changed_grade_is_listed(root):
         ),
         (CANVAS_SHEET.replace(",10", ",20"), "Nobody who handed in"),
         (zipped({"xl/workbook.xml": "<workbook/>"}), "save it as CSV"),
+        (
+            MOODLE_SHEET.replace("Status,Grade,", "Status,").replace(",,10", ",10"),
+            "not a sheet from",
+        ),
         ("name,grade\na,1\n", "not a sheet from"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_doubtful_sheet_is_refused_with_the_cause(root, sheet, cause):
     with pytest.raises(CourseError, match=cause):
