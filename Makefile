@@ -27,6 +27,5 @@ chromium: .venv/.ready
 
 .venv/.ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip install --quiet --python .venv --compile-bytecode --editable ".[teach,dev]"
+	$(BIN)/pip install --quiet --editable ".[teach,dev]"
 	touch $@

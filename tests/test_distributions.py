@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tarfile
+import venv
 import zipfile
 
 import pytest
@@ -30,8 +31,18 @@ def assert_no_answers(files):
 
 def install(folder, requirement):
     """A clean environment, and its `course` command."""
-    run(folder, "uv", "venv", "--quiet", "--python", sys.executable, "env")
-    run(folder, "uv", "pip", "install", "--quiet", "--python", "env", requirement)
+    venv.create(folder / "env", symlinks=True)
+    run(
+        folder,
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        "env",
+        "install",
+        "--no-compile",
+        requirement,
+    )
     return folder / "env/bin/course"
 
 
@@ -43,9 +54,7 @@ def assert_a_student_can_work(folder, course):
 
 
 def test_the_wheel_and_the_sdist(root, tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "build", "--installer=uv", "-o", tmp_path, ROOT], check=True
-    )
+    subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, ROOT], check=True)
     (wheel,), (sdist,) = tmp_path.glob("*-py3-none-any.whl"), tmp_path.glob("*.tar.gz")
     with zipfile.ZipFile(wheel) as archive:
         assert_no_answers({name: archive.read(name) for name in archive.namelist()})

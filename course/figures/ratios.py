@@ -127,7 +127,7 @@ def beta_dial() -> tuple[Figure, str]:
         ax.axhline(level, color=MUTED, lw=1, ls="--")
         ax.text(4, level + 0.025, f"{name} {level:g}", ha="right", color=MUTED)
     for power in (-1, 0, 1):
-        score = scores[list(powers).index(power)]
+        score = scores[powers.tolist().index(power)]
         ax.plot(power, score, "o", color=ACCENT)
         ax.text(power - 0.1, score + 0.04, f"$F_{{{2.0**power:g}}}$ = {score:.3f}", ha="right")
     ax.set_xticks(range(-4, 5), ["1/16", "1/8", "1/4", "1/2", "1", "2", "4", "8", "16"])
