@@ -6,7 +6,7 @@ from pathlib import Path
 from course.cells import grade_id, is_code, read_notebook
 from course.checking.hidden import load_exercises
 from course.layout import lessons_in, notebook_in
-from course.running.slicing import needed_examples
+from course.running.slicing import needed_cells
 
 ROOT = Path(__file__).resolve().parent.parent
 LESSONS = lessons_in(ROOT / "source")
@@ -48,7 +48,7 @@ def run_alone(lesson, code):
         for cell in source_cells(lesson)
         if is_code(cell) and grade_id(cell) in ("", "setup")
     ]
-    needed = needed_examples(examples, [code])
+    needed = needed_cells(examples, [code])
     variables = {}
     for source in [*filter(needed.__contains__, examples), code]:
         exec(source, variables)

@@ -130,7 +130,7 @@ def ratios_panel(counts: Counts, ratios: Sequence[Ratio], places: int = 3) -> Pa
             Box(50, y + 17, WIDTH - 64, 8, WASH),
             Box(50, y + 17, (WIDTH - 64) * value if below else 0, 8, ACCENT),
         ]
-    key = "dark cells ÷ all purple cells"
+    key = "dark cells ÷ all purple cells" + "; F1 counts TP twice" * (F1 in ratios)
     return Panel("The metrics", [*shapes, Text(WIDTH / 2, HEIGHT - 5, key, "center", 11, MUTED)])
 
 

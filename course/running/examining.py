@@ -1,8 +1,10 @@
 """Run a notebook's cells, and put each answer to its visible check."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from course.cells import Cell, exercise_of, grade_id, is_code, is_marked_by_hand, is_test
 from course.checking.observing import Observation
@@ -10,10 +12,11 @@ from course.checking.table import Table, cell_key
 from course.checking.values import is_number
 from course.checking.verdict import Status, Verdict
 from course.running.session import Ran, Session
-from course.running.slicing import names_in, needed_examples
+from course.running.slicing import names_in, needed_cells
 from course.running.worker import Lost
 
 END = "the end"
+WHILE = re.compile(r"^\s*while\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ class Examination:
         rest = [
             c["source"] for i, c in code.items() if i not in examples and not self.is_declared(c)
         ]
-        needed = needed_examples(list(examples.values()), [*rest, *hidden_code])
+        needed = needed_cells(list(examples.values()), [*rest, *hidden_code])
         bound: set[str] = set()
         for index, cell in code.items():
             names = names_in(cell["source"]).binds
@@ -106,7 +109,17 @@ class Examination:
 
     def _run_own(self, index: int) -> None:
         cell = self.cells[index]
-        self.own[index] = self.session.run(cell["source"], draw=is_marked_by_hand(cell))
+        self.own[index] = self.session.run(
+            cell["source"], draw=is_marked_by_hand(cell), is_search=cell["source"] in self._searches
+        )
+
+    @cached_property
+    def _searches(self) -> set[str]:
+        """Cells that may be slow but honest, such as a search through every threshold."""
+        checks = [check for check in self.table.checks.values() if check.inputs is None]
+        wanted = [variable for check in checks for variable in check.variables]
+        code = [cell["source"] for cell in self.cells if is_code(cell) and not is_test(cell)]
+        return {source for source in needed_cells(code, wanted) if not WHILE.search(source)}
 
     def _remember(self, moment: str) -> None:
         with suppress(Lost):

@@ -27,13 +27,15 @@ class Session:
     def __init__(self, launch: Callable[[], Worker], limits: Limits) -> None:
         self._launch, self._limits = launch, limits
         self._worker = launch()
-        self._history: list[tuple[Any, ...]] = []
+        self._history: list[tuple[tuple[Any, ...], float]] = []
         self._earlier_seconds = 0.0
 
     def close(self) -> None:
         self._worker.close()
 
-    def run(self, source: str, *, keep: Iterable[str] = (), draw: bool = False) -> Ran:
+    def run(
+        self, source: str, *, keep: Iterable[str] = (), draw: bool = False, is_search: bool = False
+    ) -> Ran:
         most = int(self._limits.output_characters)
 
         def parse(reply: dict[str, Any]) -> Ran:
@@ -46,7 +48,7 @@ class Session:
             )
 
         try:
-            return self._ask(("run", source, list(keep), most, draw), parse)
+            return self._ask(("run", source, list(keep), most, draw), parse, is_search)
         except Lost as lost:
             return Ran(lost=str(lost))
 
@@ -66,24 +68,27 @@ class Session:
 
         return self._ask(("observe", variables, inputs), parse)
 
-    def _ask(self, request: tuple[Any, ...], parse: Callable[[Any], Reply]) -> Reply:
+    def _ask(
+        self, request: tuple[Any, ...], parse: Callable[[Any], Reply], is_search: bool = False
+    ) -> Reply:
+        limit = max(self._limits.seconds_per_cell, is_search * self._limits.seconds_per_search)
         self._check_time()
         while not self._worker.alive:
             self._start_again()
         try:
-            return self._worker.ask(request, parse)
+            return self._worker.ask(request, parse, limit)
         finally:
             if self._worker.alive and request[0] != "observe":
-                self._history.append(request)
+                self._history.append((request, limit))
 
     def _start_again(self) -> None:
         self._worker.close()
         self._earlier_seconds += self._worker.seconds
         self._worker = self._launch()
-        for index, request in enumerate(self._history):
+        for index, (request, limit) in enumerate(self._history):
             self._check_time()
             try:
-                self._worker.ask(request, bool)
+                self._worker.ask(request, bool, limit)
             except Lost:
                 if not self._worker.alive:
                     del self._history[index]

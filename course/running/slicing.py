@@ -66,14 +66,14 @@ def names_in(source: str) -> Names:
     )
 
 
-def needed_examples(examples: Sequence[str], own: Iterable[str]) -> set[str]:
-    """Those of the lesson's cells that set or change a name that the student's cells lead to."""
-    wanted = {name for source in own for name in names_in(source).reads}
-    imported = {name for source in examples for name in names_in(source).imports}
+def needed_cells(cells: Sequence[str], code: Iterable[str]) -> set[str]:
+    """Those of `cells` that set or change a name that `code` leads to."""
+    wanted = {name for source in code for name in names_in(source).reads}
+    imported = {name for source in cells for name in names_in(source).imports}
     needed: set[str] = set()
     while more := {
         source
-        for source in examples
+        for source in cells
         if source not in needed
         and wanted & (names_in(source).binds | (names_in(source).may_change - imported))
     }:

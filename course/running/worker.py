@@ -34,15 +34,15 @@ class Worker:
         self._closed = threading.Event()
         self._asked_at: float | None = None
         self._breach = ""
-        self.seconds = 0.0
+        self.seconds = self._limit = 0.0
         threading.Thread(target=self._watch, daemon=True).start()
 
     @property
     def alive(self) -> bool:
         return not self._closed.is_set()
 
-    def ask(self, request: tuple[Any, ...], parse: Callable[[Any], Reply]) -> Reply:
-        self._breach, self._asked_at = "", self.seconds
+    def ask(self, request: tuple[Any, ...], parse: Callable[[Any], Reply], limit: float) -> Reply:
+        self._breach, self._limit, self._asked_at = "", limit, self.seconds
         try:
             self._connection.send(request)
             reply = json.loads(self._connection.recv_bytes(MOST_REPLY))
@@ -73,13 +73,13 @@ class Worker:
 
     def _watch(self) -> None:
         """Count processor time and sleep, but not the time spent waiting for a busy machine."""
-        used, limit = 0.0, self._limits.seconds_per_cell
+        used = 0.0
         with suppress(psutil.Error):
             while not self._closed.wait(TICK):
                 self._check_disk()
                 before, used = used, sum(self._process.cpu_times()[:2])
                 waiting = self._process.status() in (psutil.STATUS_RUNNING, "disk-sleep")
-                asked_at = self._asked_at
+                asked_at, limit = self._asked_at, self._limit
                 if asked_at is None:
                     continue
                 self.seconds += used - before if waiting else max(used - before, TICK)
