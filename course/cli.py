@@ -131,6 +131,7 @@ def collect(
     say(*(f"  Not placed: {problem}" for problem in done.unplaced))
     if any("late resubmission" in remark for remark in done.remarks):
         say("To grade a late resubmission, collect again with --accept-late ID.")
+    raise Exit(int(done.counts["refused"] > 0))
 
 
 @app.command()

@@ -10,6 +10,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from course.authoring.proofreading import name_cell
+from course.authoring.stripping import QUIET
 from course.cells import Cell, Notebook, is_answer, is_code, is_test
 from course.errors import CourseError
 from course.picture import RELEASING, image_tag
@@ -33,6 +34,7 @@ def add_outputs(notebook: Notebook, folder: Path) -> None:
         nbformat.v4.new_notebook(cells=[cell for _, cell in examples]),
         kernel_manager_class=ThisPython,
         resources={"metadata": {"path": str(folder)}},
+        log=QUIET,
         timeout=300,
         allow_errors=True,
         record_timing=False,

@@ -57,6 +57,7 @@ def collect(
                 fate, notes = drawer.file(theirs, lms, student in accept_late)
             except CourseError as error:
                 collected.unplaced.append(f"{student}: {error}")
+                collected.counts["refused"] += 1
                 continue
             collected.counts[fate] += 1
             if sheet and theirs[0].key.casefold() not in people:
