@@ -102,7 +102,7 @@ class Grader:
         self, due: list[Submission], lesson: Lesson
     ) -> Generator[tuple[str, Outcome, datetime | None], None, None]:
         # Worked out once, before any thread needs them.
-        lesson.table, lesson.variables, [other.keys for other in lesson.siblings]
+        _ = lesson.table, lesson.variables, [other.keys for other in lesson.siblings]
         threads = ThreadPoolExecutor(cores())
         try:
             jobs = [threads.submit(self._grade_one, submission, lesson) for submission in due]

@@ -24,6 +24,7 @@ from course.running.worker import Worker
 # What Python needs in order to start. Nothing else of the instructor's environment is passed on.
 INHERITED = ("HOME", "LD_LIBRARY_PATH", "PYTHONPATH", "MPLCONFIGDIR", "OPENBLAS_CORETYPE")
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+STOPPED = "The process that runs notebooks stopped. Grade again."
 
 
 def cores() -> int:
@@ -64,6 +65,8 @@ class Pool:
         try:
             with closing(Session(lambda: self._launch(scratch, files), self._settings.limits)) as s:
                 yield s
+            if self._template.poll() is not None:  # then a crash was not the student's doing
+                raise CourseError(STOPPED)
         finally:
             _remove(scratch)
 
@@ -80,7 +83,7 @@ class Pool:
                     socket.send_fds(self._control, [os.fsencode(scratch)], [theirs.fileno()])
                 pid, problem = json.loads(connection.recv_bytes())
         except (EOFError, OSError) as error:
-            raise CourseError("The process that runs notebooks stopped. Grade again.") from error
+            raise CourseError(STOPPED) from error
         if self._exposed and self._settings.sandbox:
             problem = f"students' code has to read {self._exposed[0]}, which holds this course"
         if problem:

@@ -36,6 +36,7 @@ class Examination:
     session: Session
     own: dict[int, Ran] = field(default_factory=dict)  # the student's cells, by position
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)
+    broken_examples: list[str] = field(default_factory=list)
 
     def is_declared(self, cell: Cell) -> bool:
         return (
@@ -73,14 +74,14 @@ class Examination:
         return earned, ran
 
     def troubles(self) -> list[str]:
-        """What had to be stopped, and cells that need a library which is not installed."""
+        """What had to be stopped, and failures that may not be the student's fault."""
         cells = [
-            f"{self._name(index)} {ran.lost or f'stopped with `{ran.error}`'}."
+            f"{self._name(index)} {ran.fate}."
             for index, ran in self.own.items()
             if ran.lost or ran.error.startswith("ModuleNotFoundError")
         ]
         answers = [a[-1].verdict.happened for a in self.attempts.values() if a[-1].seen is None]
-        return cells + answers
+        return self.broken_examples + cells + answers
 
     def _run_cells(self, hidden_code: Sequence[str]) -> None:
         code = {i: cell for i, cell in enumerate(self.cells) if is_code(cell)}
@@ -105,7 +106,9 @@ class Examination:
                 self._run_own(index)
                 bound |= names
             elif cell["source"] in needed:
-                self.session.run(cell["source"])
+                ran = self.session.run(cell["source"])
+                if ran.error or ran.lost:
+                    self.broken_examples.append(f"{self._name(index)} {ran.fate}.")
 
     def _run_own(self, index: int) -> None:
         cell = self.cells[index]
@@ -156,10 +159,9 @@ class Examination:
         for index, ran in self.own.items():
             names = names_in(self.cells[index]["source"])
             if (ran.error or ran.lost) and variable in (names.binds or names.reads):
-                fate = ran.lost or f"stopped with `{ran.error}`"
                 return Verdict(
                     Status.NOT_YET,
-                    f"`{variable}` was never defined. {self._name(index)} {fate}.",
+                    f"`{variable}` was never defined. {self._name(index)} {ran.fate}.",
                     "Restart the kernel and run every cell to see it happen.",
                     "Its cell does not run",
                 )

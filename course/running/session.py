@@ -22,6 +22,10 @@ class Ran:
     value: Plain = None
     figures: list[bytes] = field(default_factory=list)
 
+    @property
+    def fate(self) -> str:
+        return self.lost or f"stopped with `{self.error}`"
+
 
 class Session:
     def __init__(self, launch: Callable[[], Worker], limits: Limits) -> None:

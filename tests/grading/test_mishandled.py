@@ -198,6 +198,7 @@ def root(tmp_path_factory):
     hand_in(root, "left-blank", elsewhere)
     elsewhere["cells"].append(prose("My derivation is here."))
     hand_in(root, "written-elsewhere", elsewhere)
+    hand_in(root, "no-library", solved(accuracy="import not_installed"))
     hand_in(root, "syntax-error", solved(accuracy="def accuracy(tp, fn, fp, tn)\n    return 1"))
     return root
 
@@ -233,6 +234,10 @@ def test_a_blank_written_answer_is_zero_only_if_it_can_be_nowhere_else(graded):
 def test_a_cell_that_does_not_run_is_named(graded):
     assert graded["syntax-error"].earned == FULL - 1
     assert "SyntaxError" in score(graded["syntax-error"], "accuracy").finding.verdict.happened
+
+
+def test_a_missing_library_goes_to_the_instructor(graded):
+    assert "not_installed" in graded["no-library"].outcome.notes[0]
 
 
 def test_what_cannot_be_graded_is_listed_and_gets_no_score(root, graded):
