@@ -1,11 +1,14 @@
 """Write files so that an interruption or a full disk leaves nothing half-written."""
 
+import errno
 import shutil
 from pathlib import Path
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace `path` in one step, or leave it alone if it already holds `content`."""
+    if path.is_dir():
+        raise IsADirectoryError(errno.EISDIR, "Is a directory", str(path))
     data = content.encode(errors="replace") if isinstance(content, str) else content
     if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
         return

@@ -27,4 +27,3 @@ def build(settings: Settings, lessons: list[str]) -> None:
             if released.exists():
                 released.rename(stage / f"{lesson}.old")
             (stage / lesson).rename(released)
-    (root / "exchange").mkdir(exist_ok=True)

@@ -45,6 +45,7 @@ def test_check(tmp_path, notebook, status, says):
         (["due", "1", "01/02/2027"], "day first or month first"),
         (["collect", "1", "missing.zip"], "No such file"),
         (["export", "--output", "a.csv"], "nothing to export"),
+        (["start", "nbgrader_config.py"], "Not a directory"),
         (["publish", "source"], "holds other files"),
     ],
 )

@@ -42,7 +42,7 @@ def collect(
         book = Book(db, settings, Lesson(settings.root, lesson))
         db.commit()
         collected = Collected(
-            lms, unplaced=[f"{e.path}: it is not a student's file" for e in unplaced]
+            lms, unplaced=[f"{e.path}: it is not named as a student's upload" for e in unplaced]
         )
         by_student = _by_student(attempts, people, _filed_before(settings.root, lesson, lms))
         if sheet and not any(attempt.key.casefold() in people for attempt in attempts):

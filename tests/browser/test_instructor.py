@@ -65,7 +65,6 @@ def test_the_formgrader_autogrades_and_marks(page, root, tmp_path):
 
 
 def test_the_exchange_from_release_to_fetched_feedback(page, root, tmp_path):
-    (root / "exchange").mkdir()
     run(root, "nbgrader", "release_assignment", FIRST)
     desk = tmp_path / "desk"
     desk.mkdir()

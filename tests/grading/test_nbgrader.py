@@ -73,6 +73,23 @@ def test_stock_nbgrader_gives_the_same_scores(root):
     assert [auto_scores(root, student) for student in ("varied", "blank")] == ours
 
 
+def test_the_exchange_at_the_command_line(root, tmp_path):
+    student = [
+        "--course=judging-a-classifier",
+        f"--Exchange.root={root / 'exchange'}",
+        f"--Exchange.cache={tmp_path / 'cache'}",
+    ]
+    run(root, "nbgrader", "release_assignment", FIRST)
+    run(tmp_path, "nbgrader", "fetch_assignment", FIRST, *student)
+    (tmp_path / FIRST / NAME).write_text(json.dumps(solved()))
+    run(tmp_path, "nbgrader", "submit", FIRST, *student)
+    for step in ("collect", "autograde", "release_feedback"):
+        run(root, "nbgrader", step, FIRST)
+    run(tmp_path, "nbgrader", "fetch_feedback", FIRST, *student)
+    (page,) = tmp_path.glob(f"{FIRST}/feedback/*/{FIRST}.html")
+    assert f"{FULL} of 23" in page.read_text()
+
+
 @pytest.mark.parametrize(("notebook", "says"), [(blank, "VALIDATION FAILED"), (solved, "Success!")])
 def test_validate(root, notebook, says):
     (root / NAME).write_text(json.dumps(notebook()))
