@@ -145,8 +145,11 @@ def test_grading_that_is_killed_half_way_can_be_run_again(root):
     expected = {f"s{number:02}": FULL - number % 2 for number in range(70)}
     for student, points in expected.items():
         hand_in(root, student, solved() if points == FULL else solved(accuracy=WRONG))
-    with subprocess.Popen([SCRIPTS / "course", "grade"], cwd=root, env=ENVIRONMENT) as first:
-        while len(list(root.glob("autograded/*"))) < 35 and first.poll() is None:
+    with (
+        gradebook(root) as book,
+        subprocess.Popen([SCRIPTS / "course", "grade"], cwd=root, env=ENVIRONMENT) as first,
+    ):
+        while not book.students and first.poll() is None:  # until the first batch is saved
             time.sleep(0.01)
         first.kill()
     assert 0 < grade(root).graded < len(expected)
