@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from course.authoring.building import finish_lesson, prepare_lesson
-from course.grading.gradebook import Book, open_gradebook
+from course.grading.gradebook import open_gradebook
 from course.grading.lesson import Lesson
 from course.grading.pool import cores
+from course.grading.registering import register
 from course.grading.settings import Settings
 
 
@@ -20,7 +21,7 @@ def build(settings: Settings, lessons: list[str]) -> None:
             list(threads.map(finish_lesson, notebooks, [stage / lesson for lesson in lessons]))
         with open_gradebook(settings) as db:
             for lesson in lessons:
-                Book(db, settings, Lesson(root, lesson, stage.name))
+                register(db, settings.course_id, Lesson(root, lesson, stage.name))
         (root / "release").mkdir(exist_ok=True)
         for lesson in lessons:
             released = root / "release" / lesson

@@ -13,6 +13,7 @@ class Status(StrEnum):
     NOT_ATTEMPTED = "Not attempted"
 
 
+CODE = re.compile(r"`([^`]+)`")  # how a verdict marks code
 COLOURS = {
     Status.RIGHT: "#1b8a5a",
     Status.READY: "#1b8a5a",
@@ -47,4 +48,4 @@ class Verdict:
 
 
 def _with_code(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
+    return CODE.sub(r"<code>\1</code>", html.escape(text))

@@ -10,7 +10,7 @@ from matplotlib.path import Path
 from sklearn.metrics import auc, average_precision_score, precision_recall_curve, roc_curve
 
 from course.data import Scored, ten_thousand_scores
-from course.explorers.explorer import HUNDREDTHS, Explorer, Slider
+from course.explorers.explorer import THRESHOLD, Explorer, Slider
 from course.explorers.panels import (
     ACCURACY,
     F1,
@@ -87,7 +87,7 @@ def roc_explorer(data: Scored) -> Explorer:
             f"At {threshold:.2f}: {in_words(counts, [FALSE_POSITIVE_RATE, RECALL], 1)}",
         )
 
-    return Explorer(view, Slider("Threshold", HUNDREDTHS, 0.5, "{:.2f}".format))
+    return Explorer(view, THRESHOLD)
 
 
 def curves_explorer() -> Explorer:
@@ -106,7 +106,7 @@ def curves_explorer() -> Explorer:
         view,
         Slider("Model", ["weak", "strong"], "strong"),
         Slider("Class mix", [1, 9, 99], 99, "1:{}".format),
-        Slider("Threshold", HUNDREDTHS, 0.5, "{:.2f}".format),
+        THRESHOLD,
     )
 
 

@@ -42,6 +42,9 @@ class Slider:
         return list(self.values).index(self.start)
 
 
+THRESHOLD = Slider("Threshold", HUNDREDTHS, 0.5, "{:.2f}".format)
+
+
 class Explorer:
     """Shows `view(*values)`, with one value from each slider."""
 

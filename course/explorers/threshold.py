@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from course.checking.observing import observe
 from course.checking.values import same, show
 from course.data import Scored
-from course.explorers.explorer import HUNDREDTHS, Explorer, Slider
+from course.explorers.explorer import THRESHOLD, Explorer
 from course.explorers.panels import (
     ACCURACY,
     Ratio,
@@ -47,7 +47,7 @@ def threshold_explorer(
             panels.append(ratios_panel(counts, ratios))
         return View(panels, f"At {threshold:.2f}: {in_words(counts, ratios)} {remark}".strip())
 
-    return Explorer(view, Slider("Threshold", HUNDREDTHS, 0.5, "{:.2f}".format))
+    return Explorer(view, THRESHOLD)
 
 
 def _compare(

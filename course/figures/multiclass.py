@@ -9,7 +9,7 @@ from matplotlib.patches import Rectangle
 from scipy.stats.contingency import expected_freq
 from sklearn.metrics import confusion_matrix, f1_score
 
-from course.figures.parts import OUTCOMES, Outcome, count
+from course.figures.parts import OUTCOMES, Outcome, count, label_table
 from course.figures.style import (
     ACCENT,
     ACCENT_TINT,
@@ -175,13 +175,7 @@ def _draw_grid(ax: Axes, names: Sequence[str], lit: np.ndarray) -> None:
     for (row, column), is_lit in np.ndenumerate(lit):
         fill = ACCENT_TINT if is_lit else WASH
         ax.add_patch(Rectangle((column, row), 1, 1, facecolor=fill, edgecolor=PAPER, lw=3))
-    middles = np.arange(len(names)) + 0.5
-    ax.set(xlim=(0, len(names)), ylim=(len(names), 0))
-    ax.set_xticks(middles, [f"says {name}" for name in names], color=INK)
-    ax.set_yticks(middles, [f"truly\n{name}" for name in names], color=INK)
-    ax.xaxis.tick_top()
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+    label_table(ax, [f"truly\n{name}" for name in names], [f"says {name}" for name in names])
 
 
 def _draw_numbers(ax: Axes, matrix: np.ndarray, names: Sequence[str], spec: str) -> None:

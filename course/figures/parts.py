@@ -76,9 +76,15 @@ def draw_table(ax: Axes, positive: str, negative: str) -> None:
     for outcome in OUTCOMES:
         corner = (outcome.column, outcome.row)
         ax.add_patch(Rectangle(corner, 1, 1, facecolor=outcome.fill, edgecolor=PAPER, lw=4))
-    ax.set(xlim=(0, 2), ylim=(2, 0))
-    ax.set_xticks([0.5, 1.5], [f"says {positive}", f"says {negative}"], color=INK)
-    ax.set_yticks([0.5, 1.5], [f"truly\n{positive}", f"truly\n{negative}"], color=INK)
+    names = (positive, negative)
+    label_table(ax, [f"truly\n{name}" for name in names], [f"says {name}" for name in names])
+
+
+def label_table(ax: Axes, rows: Sequence[str], columns: Sequence[str]) -> None:
+    """Frame a grid of unit squares as a table, with headings above and to the left."""
+    ax.set(xlim=(0, len(columns)), ylim=(len(rows), 0))
+    ax.set_xticks(np.arange(len(columns)) + 0.5, columns, color=INK)
+    ax.set_yticks(np.arange(len(rows)) + 0.5, rows, color=INK)
     ax.xaxis.tick_top()
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)

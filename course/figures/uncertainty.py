@@ -8,6 +8,7 @@ from scipy.stats import binom, binomtest
 from sklearn.metrics import f1_score
 
 from course import data
+from course.figures.parts import label_table
 from course.figures.style import (
     ACCENT,
     ACCENT_TINT,
@@ -132,12 +133,8 @@ def same_accuracies() -> tuple[Figure, str]:
             ax.add_patch(Rectangle((column, row), 1, 1, fc=fill, ec=PAPER, lw=4))
             text = ax.text(column + 0.5, row + 0.53, str(number), ha="center", va="center", size=19)
             text.set(color=MUTED if agree else INK, weight="normal" if agree else "bold")
-        ax.set(title=title, xlim=(0, 2), ylim=(2, 0))
-        ax.set_xticks([0.5, 1.5], ["B right", "B wrong"], color=INK)
-        ax.set_yticks([0.5, 1.5], ["A right", "A wrong"], color=INK)
-        ax.xaxis.tick_top()
-        ax.tick_params(length=0)
-        ax.spines[:].set_visible(False)
+        ax.set(title=title)
+        label_table(ax, ["A right", "A wrong"], ["B right", "B wrong"])
     return figure, (
         "Two tables of 200 examples. In case 1, only A is right on 2 and only B on 12. "
         "In case 2, only A is right on 15 and only B on 25."

@@ -126,11 +126,11 @@ class Submission:
             meant = max(
                 [lesson, *lesson.siblings], key=lambda other: len(keys.intersection(other.keys))
             )
-            is_copy = not keys.isdisjoint(meant.keys)
-            candidate = Found(path, repair(cells, lesson), is_copy)
             if meant != lesson:
                 others.append(f"{self._name(path)} is {meant.name}, not {lesson.name}")
-            elif is_copy or candidate.is_worked:
+                continue
+            candidate = Found(path, repair(cells, lesson), not keys.isdisjoint(lesson.keys))
+            if candidate.is_copy_of_release or candidate.is_worked:
                 found.append(candidate)
             else:
                 others.append(f"{self._name(path)} has nothing of {lesson.name} in it")

@@ -1,10 +1,10 @@
 """Write each student's feedback and the class report, as self-contained pages."""
 
-import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
+from course.checking.verdict import CODE
 from course.files import remove_folder, write_whole
 from course.grading.finding import Submission
 from course.grading.lesson import Lesson
@@ -44,5 +44,5 @@ def _template(name: str) -> Template:
         lstrip_blocks=True,
     )
     environment.filters["number"] = lambda value: f"{round(value, 2):g}"
-    environment.filters["pieces"] = lambda text: re.split(r"`([^`]+)`", text)
+    environment.filters["pieces"] = CODE.split
     return environment.get_template(f"{name}.html")

@@ -98,11 +98,8 @@ def _restore_missing(slots: list[Slot], lesson: Lesson) -> None:
 def _gather_written_answer(answer: Slot, slots: list[Slot], lesson: Lesson) -> None:
     """A written answer takes in its copies, and any prose that the student put beside it."""
     assert answer.origin is not None
-    at, name, stub = (
-        slots.index(answer),
-        grade_id(lesson.cells[answer.origin]),
-        lesson.keys[answer.origin],
-    )
+    name, stub = grade_id(lesson.cells[answer.origin]), lesson.keys[answer.origin]
+    at = slots.index(answer)
     sides = (slots[:at][::-1], slots[at + 1 :])
     beside = {slot for side in sides for slot in takewhile(lambda s: s.origin is None, side)}
     pieces = [

@@ -42,11 +42,13 @@ def attempts(entries: list[Entry]) -> tuple[list[Attempt], list[Entry]]:
 
 def layout(rows: Rows, top: int) -> Layout | None:
     header, user = rows[top], column_of(rows[top], "ID")
-    maxima = [row for row in rows[top:] if column_of(row, "Points Possible") is not None]
-    if user is None or not maxima:
+    if user is None:
+        return None
+    maxima = next((r for r in rows[top:] if column_of(r, "Points Possible") is not None), None)
+    if maxima is None:
         return None
     columns = [
-        Column(index, match[1], cell(maxima[0], index))
+        Column(index, match[1], cell(maxima, index))
         for index, title in enumerate(header)
         if (match := re.fullmatch(r"(.+?)\s*\(\d+\)", title.strip()))
     ]

@@ -90,19 +90,15 @@ def fill_sheet(sheet: GradeSheet, found: Standings, title: str | None) -> list[s
     """Returns what the instructor should know, starting with what was filled in."""
     remarks = []
     for lesson, column in _columns(sheet, list(found), title).items():
-        maximum, waiting = (
-            sheet.maximum(column),
-            {s.casefold(): o for s, o in found[lesson].items()},
-        )
+        maximum = sheet.maximum(column)
+        waiting = {student.casefold(): one for student, one in found[lesson].items()}
         filled, lines, matched = 0, [], False
         for person in sheet.layout.people:
             ids = [folder_name(text).casefold() for text in (person.student, person.key)]
             ones = [waiting.pop(one) for one in ids if one in waiting]
             one = next((one for one in ones if one.status != ABSENT), Standing("", ABSENT))
-            who, old = (
-                f"{person.name} ({person.student})",
-                cell(sheet.rows[person.row], column.index),
-            )
+            who = f"{person.name} ({person.student})"
+            old = cell(sheet.rows[person.row], column.index)
             matched |= one.status != ABSENT
             if one.total is None or old.upper() == "EX":
                 left = f"left as {old!r}" if old else "left empty"
