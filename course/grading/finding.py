@@ -154,7 +154,7 @@ class Submission:
             notes.append(
                 f"Graded {self._name(best.path)}. A different worked copy was not: {names}."
             )
-        elif best.is_worked and best.path.name != right_name and len(saved) > len(worked):
+        elif best.is_worked and best.path != self.folder / right_name and len(saved) > len(worked):
             notes.append(f"Graded {self._name(best.path)}, as the other copy is untouched.")
         elif not best.is_worked:
             notes.append("; ".join(["No answer was attempted", *others[:3]]) + ".")

@@ -107,9 +107,7 @@ def fill_sheet(sheet: GradeSheet, found: Standings, title: str | None) -> list[s
             sheet.fill(person.row, column, one.total / lesson.points * maximum)
             filled += 1
             new = cell(sheet.rows[person.row], column.index)
-            if old[:1].isdigit() and old.replace(",", ".").rstrip("0.") != new.replace(
-                ",", "."
-            ).rstrip("0."):
+            if old[:1].isdigit() and _number(old) != _number(new):
                 lines.append(f"{who}: {old} became {new}")
         if not matched:
             raise CourseError(f"Nobody who handed in {lesson.name} is in {sheet.path}.")
@@ -139,6 +137,13 @@ def _status(result: Result) -> str:
     if result.outcome.cause:
         return f"ungradable: {result.outcome.cause}"
     return "awaits marking" if result.awaiting else GRADED
+
+
+def _number(text: str) -> float | None:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None
 
 
 def _as_text(text: str) -> str:

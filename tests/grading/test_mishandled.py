@@ -162,6 +162,8 @@ FOLDERS = {
     "rightly-named-wins": {NAME: solved(), "newer.ipynb": WORSE},
     "newest-wins": {"z.ipynb": WORSE, "a.ipynb": solved()},
     "old-checkpoint": {NAME: solved(), f".ipynb_checkpoints/{NAME}": WORSE, f"._{NAME}": "\0"},
+    "only-in-a-checkpoint": {NAME: blank(), f".ipynb_checkpoints/{NAME}": solved()},
+    "below-the-blank": {NAME: blank(), f"work/{NAME}": solved()},
     "beside-another-lesson": {"a.ipynb": solved(), NAME: solved(LESSONS[1])},
     "own-module": {
         NAME: solved(accuracy="from mine import accuracy"),
@@ -223,6 +225,8 @@ def test_a_choice_between_copies_is_reported(graded):
     assert "Copy1.ipynb" in graded["beside-the-blank"].outcome.notes[0]
     assert "newer.ipynb" in graded["rightly-named-wins"].outcome.notes[0]
     assert "z.ipynb" in graded["newest-wins"].outcome.notes[0]
+    assert ".ipynb_checkpoints/" in graded["only-in-a-checkpoint"].outcome.notes[0]
+    assert "work/" in graded["below-the-blank"].outcome.notes[0]
     assert graded["old-checkpoint"].outcome.notes == []
 
 

@@ -85,6 +85,12 @@ def test_an_excused_student_stays_excused_and_a_changed_grade_is_listed(root):
     assert "4.00 became 4.57" in fill(root, CANVAS_SHEET, "essay")[1]
 
 
+def test_a_grade_is_compared_with_the_old_one_as_a_number(root):
+    out_of_23 = CANVAS_SHEET.replace("10.00", "23")
+    assert "210 became 21.00" in fill(root, out_of_23.replace("4.00,,", "4.00,210,"))[1]
+    assert "became" not in fill(root, out_of_23.replace("4.00,,", "4.00,21,"))[1]
+
+
 @pytest.mark.parametrize(
     ("sheet", "cause"),
     [
