@@ -6,7 +6,7 @@ import time
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
-from classroom import ENVIRONMENT, SCRIPTS
+from classroom import ACTIVATED, SCRIPTS
 
 
 @contextmanager
@@ -34,7 +34,7 @@ def jupyterlab(folder, home):
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
     }
     options = ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
-    with subprocess.Popen([*command, *options], cwd=folder, env=ENVIRONMENT | places) as server:
+    with subprocess.Popen([*command, *options], cwd=folder, env=ACTIVATED | places) as server:
         try:
             while not list(home.glob("jpserver-*-open.html")):
                 assert server.poll() is None

@@ -17,7 +17,8 @@ from course.grading.settings import Settings
 from course.layout import feedback_page, notebook_in
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
-ENVIRONMENT = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+# For nbgrader and Jupyter, which look for programs on PATH. `course` must do without.
+ACTIVATED = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
 FULL = 20  # the first lesson's automatic points
 WRITTEN = "break-even-derivation"
 NAME = f"{FIRST}.ipynb"
@@ -128,7 +129,7 @@ def run(folder, program, *arguments, status=0, **environment):
     done = subprocess.run(
         [SCRIPTS / program, *map(str, arguments)],
         cwd=folder,
-        env=ENVIRONMENT | environment,
+        env=(os.environ if program == "course" else ACTIVATED) | environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

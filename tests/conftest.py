@@ -1,4 +1,6 @@
 import os
+import sys
+import sysconfig
 
 import pytest
 from hypothesis import settings
@@ -6,6 +8,11 @@ from hypothesis import settings
 # Tests run side by side, and small fits are slower on several threads anyway.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# `make` does not activate the virtual environment, so nothing may come to depend on that.
+if sys.prefix != sys.base_prefix:
+    folders = [folder for folder in os.get_exec_path() if folder != sysconfig.get_path("scripts")]
+    os.environ["PATH"] = os.pathsep.join(folders)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 from classroom import (
-    ENVIRONMENT,
     FULL,
     SCRIPTS,
     WRITTEN,
@@ -27,8 +26,10 @@ from classroom import (
     solved,
 )
 from lessons import FIRST
+from nbgrader.api import Grade
 
 from course.errors import CourseError
+from course.grading.gradebook import open_gradebook
 from course.grading.settings import Settings
 from course.release import build
 
@@ -146,10 +147,10 @@ def test_grading_that_is_killed_half_way_can_be_run_again(root):
     for student, points in expected.items():
         hand_in(root, student, solved() if points == FULL else solved(accuracy=WRONG))
     with (
-        gradebook(root) as book,
-        subprocess.Popen([SCRIPTS / "course", "grade"], cwd=root, env=ENVIRONMENT) as first,
+        open_gradebook(Settings.load(root)) as db,
+        subprocess.Popen([SCRIPTS / "course", "grade"], cwd=root) as first,
     ):
-        while not book.students and first.poll() is None:  # until the first batch is saved
+        while not db.query(Grade).count() and first.poll() is None:  # until a batch is saved
             time.sleep(0.01)
         first.kill()
     assert 0 < grade(root).graded < len(expected)
