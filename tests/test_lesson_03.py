@@ -109,7 +109,6 @@ def test_the_weak_model():
         f"both near {closest:.1f},",
         f"rate of {fp / (fp + tn):.3f}",
         f"{fp + tn:,} negatives: {fp:,} false alarms, against {tp} finds",
-        f"AUC {even.auc:.2f} and AP {even.average_precision:.2f}",
     )
     alt = figures.rarer_and_rarer().alt
     for curves in (even, some, rare):
@@ -122,6 +121,20 @@ def test_the_brochure_has_the_declared_answers():
     assert answers["brochure_alarms"] / 20_000 == 0.05
     assert answers["fpr_needed"] * 20_000 == pytest.approx(0.9 * 400)
     assert_says(LESSON, "recall 0.9 at a false-positive rate of 0.05", "400 frauds and 20,000")
+
+
+def test_the_colleagues_sampled_test_set():
+    tp, fn, fp, tn, one_in = 80, 20, 10, 190, 50
+    alarms = tp + one_in * fp
+    assert_says(
+        LESSON,
+        f"all {tp + fn} frauds but, to save time, only 1 in {one_in}",
+        f"TP {tp}, FN {fn}, FP {fp} and TN {tn}",
+        f"recall {tp / (tp + fn):.2f}, precision {tp / (tp + fp):.2f}, and only {tp + fp} alarms",
+        f"the {fp} false alarms stand for about {one_in * fp}",
+        f"about {tp}/{alarms} = {tp / alarms:.2f}",
+        f"about {alarms} alarms and a precision of about {tp / alarms:.2f}",
+    )
 
 
 def test_is_it_an_eight():
