@@ -9,11 +9,11 @@ from scipy.special import expit, logit
 
 from course.data import Scored
 from course.explorers.explorer import Explorer, Slider
-from course.explorers.panels import UNIT_TICKS, Plot
-from course.explorers.scene import WIDTH, Box, Dot, Line, Panel, Shape, Text, View
+from course.explorers.panels import UNIT_TICKS, Plot, bars_panel
+from course.explorers.scene import Dot, Line, Panel, Shape, Text, View
 from course.explorers.sweep import Sweep
 from course.figures.costs import FALSE_ALARM_PRICE, MISS_PRICE, price_list
-from course.figures.style import ACCENT, GREEN, INK, NEGATIVE, POSITIVE, WASH
+from course.figures.style import ACCENT, GREEN, INK, NEGATIVE, POSITIVE
 
 # A static page holds a frame for every combination of stops, so the stops are few.
 PRICES = (
@@ -87,8 +87,9 @@ def cost_explorer(data: Scored) -> Explorer:
             ("Total", curve.at(threshold), ACCENT),
             ("Never flagging would cost", curve.never_flagging, GREEN),
         ]
+        bill = bars_panel("The bill", items, max(euros for _, euros, _ in items), "€{:,}".format)
         return View(
-            [Panel("The cost curve", curve.shapes(EVEN, threshold, "")), _bill_panel(items)],
+            [Panel("The cost curve", curve.shapes(EVEN, threshold, "")), bill],
             f"At {threshold:.3g}: FP {counts.fp:,} and FN {counts.fn:,} cost "
             f"€{curve.at(threshold):,}. The cheapest threshold costs €{curve.lowest:,}, "
             f"and never flagging costs €{curve.never_flagging:,}.",
@@ -122,17 +123,3 @@ def formula_explorer(raw: Scored, calibrated: Scored) -> Explorer:
 def _height(bills: Any) -> Any:
     """A bill of nothing has no logarithm, so it is drawn at €1."""
     return np.log10(np.maximum(bills, 1))
-
-
-def _bill_panel(items: list[tuple[str, int, str]]) -> Panel:
-    longest, width = max(euros for _, euros, _ in items), WIDTH - 40
-    shapes: list[Shape] = []
-    for index, (name, euros, colour) in enumerate(items):
-        y = 56 + 48 * index
-        shapes += [
-            Text(20, y, name),
-            Text(20 + width, y, f"€{euros:,}", "right", bold=True),
-            Box(20, y + 7, width, 12, WASH),
-            Box(20, y + 7, width * euros / longest, 12, colour),
-        ]
-    return Panel("The bill", shapes)

@@ -4,9 +4,9 @@ from functools import cache
 from statistics import fmean, harmonic_mean
 
 from course.explorers.explorer import Explorer, Slider
-from course.explorers.panels import UNIT_TICKS, Plot
-from course.explorers.scene import WIDTH, Box, Dot, Line, Panel, Shape, Text, View
-from course.figures.style import ACCENT, GREEN, MUTED, WASH
+from course.explorers.panels import UNIT_TICKS, Plot, bars_panel
+from course.explorers.scene import Dot, Line, Panel, Shape, Text, View
+from course.figures.style import ACCENT, GREEN, MUTED
 
 # No stop at 0: no matrix has one of the two at 0 and the other above it.
 SHARES = [0.01, *(step / 20 for step in range(1, 21))]
@@ -36,24 +36,13 @@ def _view(precision: float, recall: float) -> View:
     ]
     gap = "The two agree." if precision == recall else f"F1 is {plain - harmonic:.3f} lower."
     return View(
-        [_bars_panel(bars), Panel(f"With recall held at {recall:.2f}", [*_curves(recall), *dots])],
+        [
+            bars_panel("Two numbers, two means", bars, 1, "{:.3f}".format),
+            Panel(f"With recall held at {recall:.2f}", [*_curves(recall), *dots]),
+        ],
         f"Precision {precision:.2f} and recall {recall:.2f}: "
         f"plain mean {plain:.3f}, F1 {harmonic:.3f}. {gap}",
     )
-
-
-def _bars_panel(bars: list[tuple[str, float, str]]) -> Panel:
-    left, width = 14, WIDTH - 28
-    shapes: list[Shape] = []
-    for index, (name, value, colour) in enumerate(bars):
-        y = 54 + 48 * index
-        shapes += [
-            Text(left, y, name),
-            Text(left + width, y, f"{value:.3f}", "right", bold=True),
-            Box(left, y + 7, width, 14, WASH),
-            Box(left, y + 7, width * value, 14, colour),
-        ]
-    return Panel("Two numbers, two means", shapes)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Panels that many explorers share: the examples, the matrix, the metrics, and a pair of axes."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -132,6 +132,23 @@ def ratios_panel(counts: Counts, ratios: Sequence[Ratio], places: int = 3) -> Pa
         ]
     key = "dark cells ÷ all purple cells" + "; F1 counts TP twice" * (F1 in ratios)
     return Panel("The metrics", [*shapes, Text(WIDTH / 2, HEIGHT - 5, key, "center", 11, MUTED)])
+
+
+def bars_panel(
+    title: str, bars: Sequence[tuple[str, float, str]], full: float, spell: Callable[[float], str]
+) -> Panel:
+    """Up to four bars, each a name, a value and a colour. A value of `full` fills its bar."""
+    left, width = 14, WIDTH - 28
+    shapes: list[Shape] = []
+    for index, (name, value, colour) in enumerate(bars):
+        y = 54 + 48 * index
+        shapes += [
+            Text(left, y, name),
+            Text(left + width, y, spell(value), "right", bold=True),
+            Box(left, y + 7, width, 14, WASH),
+            Box(left, y + 7, width * value / full, 14, colour),
+        ]
+    return Panel(title, shapes)
 
 
 @dataclass(frozen=True)
