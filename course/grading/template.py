@@ -16,6 +16,7 @@ from course.running.limits import Limits
 
 
 def main(control: socket.socket, limits: Limits, sandboxed: bool, imports: list[str]) -> None:
+    gc.disable()  # imports make little garbage, and looking for it slows them
     sandbox, problem = None, ""
     try:
         sandbox = Sandbox(limits) if sandboxed else None
@@ -27,6 +28,7 @@ def main(control: socket.socket, limits: Limits, sandboxed: bool, imports: list[
             exec(statement, {})
     child.run("pass", [], 0, False)
     gc.freeze()
+    gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while True:
         scratch, descriptors, *_ = socket.recv_fds(control, 4096, 1)
