@@ -7,6 +7,7 @@ import numpy as np
 
 Counts = tuple[int, int, int, int]
 Columns = dict[str, Any]  # a table for a probe: a list for each column, and perhaps an "index"
+Steps = dict[str, Any]  # of working one case by hand: what each works out, and its value
 
 
 def random_counts(rng: np.random.Generator) -> Iterator[Counts]:
@@ -35,3 +36,20 @@ def random_labels(rng: np.random.Generator, size: int, share: float) -> np.ndarr
 def random_seeds(rng: np.random.Generator) -> list[tuple[int]]:
     """Cases for a probe that makes its own data."""
     return [(seed,) for seed in rng.integers(100, 10**6, 2).tolist()]
+
+
+def matrix_quantities(tp: int, fn: int, fp: int, tn: int) -> dict[str, int]:
+    """The numbers that can be read from a confusion matrix, by name."""
+    return {
+        "the number of finds": tp,
+        "the number of misses": fn,
+        "the number of false alarms": fp,
+        "the number of true negatives": tn,
+        "the number of positives": tp + fn,
+        "the number of negatives": fp + tn,
+        "the number that are flagged": tp + fp,
+        "the number that are not flagged": fn + tn,
+        "the number of right answers": tp + tn,
+        "the number of mistakes": fn + fp,
+        "the number of all the examples": tp + fn + fp + tn,
+    }

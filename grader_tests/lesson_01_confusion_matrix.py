@@ -10,7 +10,7 @@ import numpy as np
 
 from course.checking.exercises import Edge, Function, Values, Written
 
-from .cases import random_counts, random_labels, sparse_counts
+from .cases import Steps, matrix_quantities, random_counts, random_labels, sparse_counts
 
 # The references are exact, and the tests hold them to scikit-learn. Importing that here would
 # add a fifth to the time that a class takes to grade.
@@ -215,6 +215,11 @@ accuracy = Function(
 )
 
 
+@accuracy.working
+def _(tp: int, fn: int, fp: int, tn: int) -> Steps:
+    return {"the number of right answers": tp + tn, "the number of examples": tp + fn + fp + tn}
+
+
 @accuracy.mistake("Missing brackets", "Python divides before it adds. Check your brackets.")
 def _(tp: int, fn: int, fp: int, tn: int) -> Any:
     return tp + tn / (tp + fn + fp + tn)
@@ -244,6 +249,7 @@ two_thresholds = Values(
     "two-thresholds",
     points=2,
     answers={"wrong_at_low": students_wrong_at(0.2), "wrong_at_high": students_wrong_at(0.8)},
+    selections=True,
     pointers={
         "wrong_at_low": (
             "Go through the students by their numbers, 1 to 10. Is each flagged at 0.2, and does "
@@ -339,6 +345,12 @@ baseline = Function(
 )
 
 
+@baseline.working
+def _(y_true: Any) -> Steps:
+    rho = np.mean(y_true)
+    return {'the accuracy of "always positive"': rho, 'the accuracy of "always negative"': 1 - rho}
+
+
 @baseline.mistake(
     "The baseline always says negative",
     "You always answer 0. When most labels are 1, a better constant answer is available.",
@@ -376,17 +388,19 @@ spam_matrix = Values(
     answers={"spam_counts": (45, 5, 15, 135), "spam_accuracy": 0.9, "spam_baseline": 0.75},
     pointers={
         "spam_counts": (
-            "Test them against the report: the spam row, the flagged column and the whole table "
-            "each have a known total."
+            "Test it against the report: your counts make {sum(value)} emails, of which "
+            "{value[0] + value[1]} are spam and {value[0] + value[2]} are marked."
         ),
         "spam_accuracy": (
-            "Which two of your four counts are right answers, and how many emails are there in all?"
+            "Worked backwards, that says that the filter gets {200 * value} of the emails "
+            "right. Which two of your four counts are right answers?"
         ),
         "spam_baseline": (
-            "The baseline needs only the truth, not the filter. How well does each constant answer"
-            " do?"
+            "Worked backwards, that says that a constant answer gets {200 * value} of the "
+            "emails right. How many does each constant answer get?"
         ),
     },
+    quantities=matrix_quantities(45, 5, 15, 135),
     hints=(
         "The report gives you one cell and some totals. Which of its numbers is the total "
         "of a row (the truth), and which is the total of a column (what the filter said)?",
@@ -495,6 +509,14 @@ accuracy_from_rates = Function(
 )
 
 
+@accuracy_from_rates.working
+def _(rho: float, a: float, b: float) -> Steps:
+    return {
+        "the share of all examples that are true positives": rho * a,
+        "the share that are true negatives": (1 - rho) * b,
+    }
+
+
 @accuracy_from_rates.mistake(
     "The weights swapped", "The weights are on the wrong rows. Which row does `rho` measure?"
 )
@@ -555,6 +577,11 @@ break_even = Function(
     edge=Edge(
         "`a = 0` and `b = 1`, each alone and both together. Only together do they give `nan`",
         lambda a, b: a == 0 or b == 1,
+    ),
+    pointer=(
+        "Test it: at a prevalence of {value}, the detector's accuracy is {value * a + (1 "
+        '- value) * b}, and that of "always negative" is {1 - value}. They should tie. '
+        "Which line of your algebra first fails with those numbers?"
     ),
     hints=(
         "At the break-even point neither model wins, so the `>` in exercise 7 becomes `=`. "
@@ -650,6 +677,11 @@ upper_break_even = Function(
     visible=[(0.6, 0.8), (0.9, 0.7), (0.75, 0.98), (1.0, 0.5), (0.3, 0.0)],
     hidden=detectors,
     edge=Edge("`a = 1`, and to `b = 0`", lambda a, b: a == 1 or b == 0),
+    pointer=(
+        "Test it: at a prevalence of {value}, the detector's accuracy is {value * a + (1 "
+        '- value) * b}, and that of "always positive" is {value}. They should tie. Which '
+        "line of your algebra first fails with those numbers?"
+    ),
     hints=(
         '"Always positive" is right on every positive and on nothing else. What is its '
         "accuracy, in terms of ρ?",
@@ -756,6 +788,14 @@ balanced_accuracy = Function(
         "and then there is nothing to take the mean of."
     ),
 )
+
+
+@balanced_accuracy.working
+def _(tp: int, fn: int, fp: int, tn: int) -> Steps:
+    return {
+        "the rate of the positives' row": tp / (tp + fn),
+        "the rate of the negatives' row": tn / (fp + tn),
+    }
 
 
 def share(part: int, whole: int, otherwise: float = math.nan) -> float:
@@ -879,17 +919,20 @@ inbox_report = Values(
     },
     pointers={
         "inbox_counts": (
-            "Check the rule for a flag, which array is the truth, and that the four add up to all "
-            "the emails."
+            "Test it: your counts make {sum(value)} emails, of which {value[0] + value[1]} "
+            "are spam and {value[0] + value[2]} are flagged. There are 4,601 emails and 1,813"
+            " spams, and 1,802 scores are at least 0.5."
         ),
         "inbox_accuracy": (
-            "Which two of your four counts are right answers, and how many emails are there in all?"
+            "Worked backwards, that says that the filter gets {4601 * value} of the emails "
+            "right. Which two of your four counts are right answers?"
         ),
         "inbox_baseline": (
-            "The baseline needs only the truth, not the filter. How well does each constant answer"
-            " do?"
+            "Worked backwards, that says that a constant answer gets {4601 * value} of the "
+            "emails right. How many does each constant answer get?"
         ),
     },
+    quantities=matrix_quantities(1658, 155, 144, 2644),
     hints=(
         "`inbox.scores` holds scores, and the counts need answers. How did the lesson turn "
         "the students' scores into answers?",
@@ -923,7 +966,8 @@ inbox_report.mistake(
     "inbox_counts",
     (2644, 144, 155, 1658),
     "Top left taken as TP",
-    "That is scikit-learn's own order, with the 0s first. Which option puts the 1s first?",
+    "That is scikit-learn's own order, with the 0s first. Turn it round just once: with the "
+    "option that puts the 1s first, or with `from_sklearn`, but not with both.",
 )
 inbox_report.mistake(
     "inbox_accuracy",

@@ -8,7 +8,7 @@ import numpy as np
 
 from course.checking.exercises import Edge, Function, Values, Written
 
-from .cases import Counts, random_counts, sparse_counts
+from .cases import Counts, Steps, matrix_quantities, random_counts, sparse_counts
 
 # No two cells are equal, so that every mix-up of cells shows.
 LOPSIDED = [(3, 1, 2, 6), (1, 4, 2, 9), (12, 3, 20, 61)]
@@ -50,6 +50,11 @@ recall = Function(
         "recall is a real 0, and only 0/0 is undefined."
     ),
 )
+
+
+@recall.working
+def _(tp: int, fn: int, fp: int, tn: int) -> Steps:
+    return {"the number of positives": tp + fn}
 
 
 @recall.mistake(
@@ -125,6 +130,11 @@ precision = Function(
         "was wrong, and returning 1 that every flag was right. `nan` claims neither."
     ),
 )
+
+
+@precision.working
+def _(tp: int, fn: int, fp: int, tn: int) -> Steps:
+    return {"the number of flags": tp + fp}
 
 
 @precision.mistake(
@@ -215,6 +225,11 @@ specificity = Function(
 )
 
 
+@specificity.working
+def _(tp: int, fn: int, fp: int, tn: int) -> Steps:
+    return {"the number of negatives": fp + tn}
+
+
 @specificity.mistake(
     "Divides by the unflagged column",
     "You divide by everything that the model called negative. "
@@ -282,6 +297,11 @@ false_positive_rate = Function(
 )
 
 
+@false_positive_rate.working
+def _(tp: int, fn: int, fp: int, tn: int) -> Steps:
+    return {"the number of negatives": fp + tn}
+
+
 @false_positive_rate.mistake(
     "Divides by the unflagged column",
     "That is still the draft. Both of the cells that it adds up have 'negative' in their names. "
@@ -323,7 +343,7 @@ def _(tp: int, fn: int, fp: int, tn: int) -> Any:
 
 @false_positive_rate.mistake(
     "Changes the top of the draft's fraction",
-    "The draft was right to count false alarms. Look at what it divides them by.",
+    "That is FN out of all that is not flagged. This rate counts false alarms, out of a row.",
 )
 def _(tp: int, fn: int, fp: int, tn: int) -> Any:
     return share(fn, fn + tn)
@@ -379,6 +399,11 @@ f1 = Function(
 )
 
 
+@f1.working
+def _(tp: int, fn: int, fp: int, tn: int) -> Steps:
+    return {"the top of the fraction": 2 * tp, "its bottom": 2 * tp + fn + fp}
+
+
 @f1.mistake(
     "F1 as the plain mean",
     "That is halfway between precision and recall. F1 lies nearer the smaller of the two.",
@@ -394,7 +419,8 @@ def _(tp: int, fn: int, fp: int, tn: int) -> Any:
 
 @f1.mistake(
     "TP counted once",
-    "You count each find once. It belongs to recall's row and to precision's column as well.",
+    "In your result, a find weighs no more than a mistake. It belongs to recall's row and to "
+    "precision's column, so it alone should count twice. What does each 2 multiply?",
 )
 def _(tp: int, fn: int, fp: int, tn: int) -> Any:
     return share(tp, tp + fn + fp)
@@ -496,6 +522,16 @@ f_beta = Function(
 )
 
 
+@f_beta.working
+def _(tp: int, fn: int, fp: int, tn: int, beta: float) -> Steps:
+    finds = (1 + beta**2) * tp
+    return {
+        "the finds, with their weight": finds,
+        "the misses, with theirs": beta**2 * fn,
+        "the bottom of the fraction": finds + beta**2 * fn + fp,
+    }
+
+
 @f_beta.mistake(
     "Beta inverted",
     "Your weight is on the wrong mistake. A large beta favours recall: which one lowers that?",
@@ -535,7 +571,7 @@ def _(tp: int, fn: int, fp: int, tn: int, beta: float) -> Any:
     return (1 + beta**2) * tp / ((1 + beta**2) * tp + beta**2 * fn + fp)
 
 
-@f_beta.mistake("^ for a power, in brackets", "In Python, `^` is not a power. Write `**`.")
+@f_beta.mistake("^ for a power", "In Python, `^` is not a power. Write `**`.")
 def _(tp: int, fn: int, fp: int, tn: int, beta: Any) -> Any:
     return share((1 + beta ^ 2) * tp, (1 + beta ^ 2) * tp + (beta ^ 2) * fn + fp)
 
@@ -557,21 +593,31 @@ six_metrics = Values(
         "weld_f1": 70 / 106,
     },
     pointers={
-        "weld_accuracy": "Which cells hold the right answers, and how many welds are there in all?",
+        "weld_accuracy": (
+            "Worked backwards, that says that the camera gets {500 * value} welds right. "
+            "Which cells hold the right answers?"
+        ),
         "weld_precision": (
-            "Precision starts from the welds that were flagged. Which column holds them?"
+            "Worked backwards, that says that {56 * value} of the flagged welds are cracked. "
+            "Which column holds the flagged ones, and how many of those are?"
         ),
         "weld_recall": (
-            "Recall starts from the welds that are really cracked. Which row holds them?"
+            "Worked backwards, that says that {50 * value} of the cracked welds are flagged. "
+            "Which row holds the cracked ones, and how many of those are?"
         ),
         "weld_specificity": (
-            "Specificity starts from the welds that are really sound. Which row holds them?"
+            "Worked backwards, that says that {450 * value} of the sound welds are passed. "
+            "Which row holds the sound ones, and how many of those are?"
         ),
-        "weld_fpr": "This rate starts from the welds that are really sound. Which row holds them?",
+        "weld_fpr": (
+            "Worked backwards, that says that {450 * value} of the sound welds are flagged. "
+            "Which row holds the sound ones, and how many of those are?"
+        ),
         "weld_f1": (
             "F1 must lie between your precision and your recall. How often does TP count in it?"
         ),
     },
+    quantities=matrix_quantities(35, 15, 21, 429),
     hints=(
         "Name the four counts before you divide anything. In scikit-learn's default layout, "
         "the top left is not TP.",
@@ -601,7 +647,6 @@ for variable, value in [
     ("weld_precision", 429 / 444),
     ("weld_recall", 429 / 450),
     ("weld_specificity", 35 / 50),
-    ("weld_fpr", 15 / 50),
     ("weld_f1", 858 / 894),
 ]:
     six_metrics.mistake(
@@ -610,6 +655,13 @@ for variable, value in [
         "Top left taken as TP",
         "You have the sound welds as the positives. Which class does scikit-learn put first?",
     )
+six_metrics.mistake(
+    "weld_fpr",
+    15 / 50,
+    "The share of the positives that are missed",
+    "That is the share of the cracked welds that are missed. Which class is this rate about, and "
+    "which row does scikit-learn give it?",
+)
 for variable, value in [("weld_precision", 35 / 50), ("weld_recall", 35 / 56)]:
     six_metrics.mistake(
         variable,
@@ -712,6 +764,16 @@ precision_from_rates = Function(
 )
 
 
+@precision_from_rates.working
+def _(rho: float, a: float, b: float) -> Steps:
+    finds, false_alarms = rho * a, (1 - rho) * (1 - b)
+    return {
+        "the share of all examples that are finds": finds,
+        "the share that are false alarms": false_alarms,
+        "the share that are flagged": finds + false_alarms,
+    }
+
+
 @precision_from_rates.mistake(
     "Ignores the prevalence",
     "That holds only when the classes are the same size. Each rate is a share of its own row: "
@@ -773,12 +835,14 @@ counts_from_reports = Values(
     answers={"first_counts": (60, 20, 40, 380), "second_counts": (72, 48, 18, 462)},
     pointers={
         "first_counts": (
-            "Work the total, the positives, the precision and the recall out of your counts. Which"
-            " differs from the report?"
+            "Test it against the report: your counts make {sum(value)} examples and {value[0]"
+            " + value[1]} positives, with a precision of {value[0] / (value[0] + value[2])} "
+            "and a recall of {value[0] / (value[0] + value[1])}."
         ),
         "second_counts": (
-            "Work the total, the accuracy, the precision and the recall out of your counts. Which "
-            "differs from the report?"
+            "Test it against the report: your counts make {sum(value)} examples, with an "
+            "accuracy of {(value[0] + value[3]) / sum(value)}, a precision of {value[0] / "
+            "(value[0] + value[2])} and a recall of {value[0] / (value[0] + value[1])}."
         ),
     },
     hints=(
@@ -869,15 +933,21 @@ stricter_filter = Values(
         "quiet_precision": population_precision(0.05, 1291 / 1813, 2753 / 2788),
     },
     pointers={
-        "strict_precision": "Check the threshold, and that you divide by the emails that it flags.",
+        "strict_precision": (
+            "Worked backwards, that says that {1326 * value} of the 1,326 emails that score "
+            "at least 0.9 are spam. Count them."
+        ),
         "strict_recall": (
-            "Check the threshold, and that you divide by the emails that are really spam."
+            "Worked backwards, that says that {1813 * value} of the 1,813 spams score at "
+            "least 0.9. Count them."
         ),
         "quiet_precision": (
-            "Only the two row rates carry over to the new inbox, and precision is not one of them."
-            " Which did you use?"
+            "Three numbers go into it: the new prevalence, 0.05, and the two row rates at 0.9. "
+            "With that prevalence and the right recall, your answer needs a false-positive rate "
+            "of {0.0375 * (1 / value - 1)}. Which of your three is not as it should be?"
         ),
     },
+    quantities=matrix_quantities(1291, 522, 35, 2753),
     hints=(
         "The first two numbers come from one matrix. For the third, ask which of the "
         "filter's ratios stay the same when the prevalence changes.",

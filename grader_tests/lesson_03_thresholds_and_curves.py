@@ -10,7 +10,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
 from course.checking.exercises import Edge, Function, Values, Written
 
-from .cases import random_labels
+from .cases import Steps, random_labels
 
 Table = tuple[np.ndarray, np.ndarray, np.ndarray]  # thresholds, tps, fps
 
@@ -100,6 +100,16 @@ sweep = Function(
         "example once for each threshold, so it becomes slow on large data."
     ),
 )
+
+
+@sweep.working
+def _(y_true: Any, scores: Any) -> Steps:
+    thresholds, tps, fps = sweep.reference(y_true, scores)
+    return {
+        "the thresholds, in any order": thresholds,
+        "the positives that each one flags": tps,
+        "the negatives that each one flags": fps,
+    }
 
 
 def counted_at(thresholds: Any, y_true: Any, scores: Any, flags: Any) -> Any:
@@ -220,6 +230,16 @@ roc_points = Function(
 )
 
 
+@roc_points.working
+def _(tps: Any, fps: Any) -> Steps:
+    return {
+        "the number of positives": tps[-1],
+        "the number of negatives": fps[-1],
+        "each row's true-positive rate": tps / tps[-1],
+        "each row's false-positive rate": fps / fps[-1],
+    }
+
+
 @roc_points.mistake(
     "No starting point",
     "One point is missing. Where is the curve when nothing is flagged? "
@@ -295,6 +315,18 @@ pair_auc = Function(
         "guessing."
     ),
 )
+
+
+@pair_auc.working
+def _(y_true: Any, scores: Any) -> Steps:
+    truth, scores = np.asarray(y_true), np.asarray(scores)
+    positives, negatives = scores[truth == 1], scores[truth == 0]
+    gaps = np.subtract.outer(positives, negatives)
+    return {
+        "the number of pairs of one positive and one negative": gaps.size,
+        "the pairs that are ranked rightly": np.sum(gaps > 0),
+        "what all the pairs earn, with ties": np.sum(gaps > 0) + np.sum(gaps == 0) / 2,
+    }
 
 
 def gaps(y_true: Any, scores: Any) -> Any:
@@ -398,6 +430,16 @@ average_precision = Function(
 )
 
 
+@average_precision.working
+def _(tps: Any, fps: Any) -> Steps:
+    recall = tps / tps[-1]
+    return {
+        "each row's precision": tps / (tps + fps),
+        "each row's recall": recall,
+        "the recall that each row adds": np.diff(recall, prepend=0),
+    }
+
+
 @average_precision.mistake(
     "AP as a trapezoid",
     "You join the points with slopes. Each step is flat, at the precision where it ends.",
@@ -458,13 +500,20 @@ six_parts = Values(
     },
     pointers={
         "parts_auc": (
-            "List every pair of one cracked part and one sound part. How many are there, and what "
-            "does each earn?"
+            "Worked backwards, that says that the pairs earn {9 * value} in all. List every "
+            "pair of one cracked part and one sound part. What does each earn?"
         ),
         "parts_ap": (
-            "Write out the sweep table. How much recall does each row add, and what is the "
-            "precision in that row?"
+            "Worked backwards, that says that the precisions just after the three finds add "
+            "up to {3 * value}. Write out the sweep table. What are they?"
         ),
+    },
+    quantities={
+        "what the pairs earn": 6.5,
+        "the number of pairs that are ranked rightly, with no tie": 6,
+        "the number of cracked-and-sound pairs": 9,
+        "the number of all pairs of parts, alike or not": 15,
+        "six parts times six": 36,
     },
     hints=(
         "The two 7s are tied. For the AUC they make a tied pair. For the AP they cross the "
@@ -519,13 +568,23 @@ brochure = Values(
     answers={"brochure_alarms": 1000, "fpr_needed": 360 / 20_000},
     pointers={
         "brochure_alarms": (
-            "Only false alarms are asked for. Which payments can raise one, and what share of them"
-            " do?"
+            "Test it: that is a false-positive rate of {value / 20000}. Which payments can "
+            "raise a false alarm, and what share of them do?"
         ),
         "fpr_needed": (
-            "Count the finds, then the false alarms that you may have. A false-positive rate is "
-            "out of which payments?"
+            "Test it: that rate gives {20000 * value} false alarms a day. How many real "
+            "alarms are there, and is that half of them all?"
         ),
+    },
+    quantities={
+        "the number of frauds": 400,
+        "the number of honest payments": 20000,
+        "the number of all the payments": 20400,
+        "the number of frauds that are found": 360,
+        "the number of frauds that are missed": 40,
+        "the brochure's false alarms": 1000,
+        "all the brochure's alarms": 1360,
+        "the honest payments that are left alone": 19000,
     },
     hints=(
         "A false-positive rate is a share of one class. Which of the two classes can raise "
@@ -663,6 +722,17 @@ within_budget = Function(
 )
 
 
+@within_budget.working
+def _(thresholds: Any, tps: Any, fps: Any, budget: int) -> Steps:
+    allowed = fps <= budget
+    if not allowed.any():
+        return {}
+    return {
+        "the number of rows within the budget": allowed.sum(),
+        "the true positives of those rows": tps[allowed],
+    }
+
+
 @within_budget.mistake(
     "Spends the whole budget",
     "You take the lowest threshold allowed. Do its last false alarms buy any more finds?",
@@ -768,6 +838,17 @@ above_floor = Function(
 )
 
 
+@above_floor.working
+def _(thresholds: Any, tps: Any, fps: Any, floor: float) -> Steps:
+    recall = tps / tps[-1]
+    allowed = recall >= floor
+    return {
+        "each row's recall": recall,
+        "the number of rows that reach the floor": allowed.sum(),
+        "the best precision among them": np.max((tps / (tps + fps))[allowed]),
+    }
+
+
 @above_floor.mistake(
     "Stops at the first threshold that reaches the floor",
     "You stop as soon as recall reaches the floor. Can precision rise again further down?",
@@ -844,6 +925,16 @@ best_f1_threshold = Function(
 )
 
 
+@best_f1_threshold.working
+def _(thresholds: Any, tps: Any, fps: Any) -> Steps:
+    misses = tps[-1] - tps
+    return {
+        "the number of positives": tps[-1],
+        "each row's misses": misses,
+        "each row's F1": 2 * tps / (2 * tps + misses + fps),
+    }
+
+
 @best_f1_threshold.mistake(
     "argmax lands on nan",
     "With no true positive, precision and recall are both 0, so your F1 is 0/0, and `argmax` "
@@ -878,14 +969,22 @@ two_filters = Values(
     "two-filters",
     points=0,
     answers={"logistic_finds": 1148, "forest_finds": 1429},
+    quantities={
+        "the number of all the spams": 1813,
+        "the number of genuine emails": 2788,
+        "the budget": 20,
+        "the number of spams that the logistic filter misses": 1813 - 1148,
+        "the number of spams that the forest misses": 1813 - 1429,
+    },
     pointers={
         "logistic_finds": (
-            "The budget is a count of genuine emails, not a rate. Does the row that you chose keep"
-            " to it?"
+            "Test it: at your threshold, count the spams and the genuine emails that are "
+            "flagged. The genuine ones must be 20 at most, and a lower threshold must break "
+            "that budget."
         ),
         "forest_finds": (
-            "Use the forest's own scores. Does the row that you chose keep to the budget, as a "
-            "count of genuine emails?"
+            "The forest needs a threshold of its own. Test yours: it must flag 20 genuine "
+            "emails at most, and a lower one must break that budget."
         ),
     },
     hints=(

@@ -11,7 +11,7 @@ from sklearn.metrics import brier_score_loss
 
 from course.checking.exercises import Edge, Function, Values, Written
 
-from .cases import random_counts, random_labels, sparse_counts
+from .cases import Steps, random_counts, random_labels, sparse_counts
 
 
 def priced_counts(rng: np.random.Generator) -> Iterator[tuple[float, ...]]:
@@ -47,6 +47,11 @@ mean_cost = Function(
         "the formula becomes the error rate, which is a quick way to test it."
     ),
 )
+
+
+@mean_cost.working
+def _(tp: int, fn: int, fp: int, tn: int, c_fp: float, c_fn: float) -> Steps:
+    return {"the bill": c_fp * fp + c_fn * fn, "the number of examples": tp + fn + fp + tn}
 
 
 @mean_cost.mistake(
@@ -88,11 +93,19 @@ third_model = Values(
     answers={"bill_c": 480, "tie_price": 176},
     pointers={
         "bill_c": (
-            "Only mistakes cost money. How many misses does C make, and how many false alarms?"
+            "Worked backwards, that is the price of {value / 4} false alarms. How many misses"
+            " does C make, and how many false alarms?"
         ),
         "tie_price": (
-            "Test it: work out B's whole bill with a miss at your price. Is that C's bill?"
+            "Test it: at that price, B's whole bill is €{32 * 4 + 2 * value}. Is that C's bill?"
         ),
+    },
+    quantities={
+        "the number of C's false alarms": 120,
+        "the number of C's flags": 130,
+        "the cost of B's false alarms": 128,
+        "B's bill at €300 a miss": 728,
+        "C's bill less the cost of B's false alarms": 352,
     },
     hints=(
         "Write down model C's four counts first. Of its 130 flags, how many are mistakes?",
@@ -138,7 +151,8 @@ third_model.mistake(
     "tie_price",
     176 / 4,
     "The ratio for the price",
-    "That is how many false alarms a miss is worth at the tie. Give its price in euros.",
+    "Two slips give that. Is it a number of false alarms, and not of euros? Or did you share "
+    "the gap between the bills among more misses than B makes?",
 )
 third_model.mistake(
     "tie_price",
@@ -240,6 +254,21 @@ cheapest_threshold = Function(
 )
 
 
+@cheapest_threshold.working
+def _(y_true: Any, scores: Any, c_fp: int, c_fn: int) -> Steps:
+    tried = candidates(scores)
+
+    def each_bill(*prices: int) -> list[int]:
+        return [bill_at(threshold, y_true, scores, *prices) for threshold in tried]
+
+    return {
+        "the candidates": tried,
+        "each one's false alarms": each_bill(1, 0),
+        "each one's misses": each_bill(0, 1),
+        "each one's bill": each_bill(c_fp, c_fn),
+    }
+
+
 @cheapest_threshold.mistake(
     "t* on raw scores",
     "That formula holds only for calibrated probabilities, and these scores may be anything. "
@@ -332,11 +361,12 @@ prices_and_thresholds = Values(
     answers={"spam_threshold": 0.875, "alarms_per_miss": 19},
     pointers={
         "spam_threshold": (
-            "Which mistake is losing a genuine email? Give each mistake a price, and put both into"
-            " t*."
+            "Worked backwards, that makes a false alarm {value / (1 - value)} times as bad as"
+            " a miss. Which mistake is losing a genuine email, and how bad is it?"
         ),
         "alarms_per_miss": (
-            "Test it: let a false alarm cost 1 and a miss cost your number. Does t* come to 0.05?"
+            "Test it: if a false alarm costs 1 and a miss costs that, then t* is {1 / (1 + "
+            "value)}, and not 0.05."
         ),
     },
     hints=(
@@ -409,6 +439,11 @@ cost_threshold = Function(
     reference=where_choices_tie,
     visible=[(1, 4, 0), (2, 9, 4), (6, 5, 2), (4, 300, 100)],
     hidden=three_prices,
+    pointer=(
+        "Test it: at p = {value}, flagging is expected to cost {value * c_tp} for a find "
+        "plus {(1 - value) * c_fp} for a false alarm, and letting it pass {value * c_fn}."
+        " Those two choices should tie."
+    ),
     hints=(
         "Not flagging costs what it did before. What changes is the cost of flagging a payment "
         "that turns out to be fraud.",
@@ -535,6 +570,21 @@ reliability_point = Function(
 )
 
 
+@reliability_point.working
+def _(y_true: Any, probs: Any, low: float, high: float) -> Steps:
+    inside = [(p, truth) for p, truth in zip(probs, y_true) if low < p <= high]
+    return (
+        {
+            "the number of examples in the bin": len(inside),
+            "their mean probability": sum(p for p, _ in inside) / len(inside),
+            "the share of them that are positive": sum(int(truth) for _, truth in inside)
+            / len(inside),
+        }
+        if inside
+        else {}
+    )
+
+
 def in_bin(values: Any, probs: Any, low: float, high: float) -> Any:
     return np.array([value for value, p in zip(values, probs) if low < p <= high])
 
@@ -618,7 +668,7 @@ brier = Function(
     points=2,
     reference=lambda y_true, probs: brier_score_loss(y_true, probs, labels=[0, 1]),
     visible=[
-        ([1, 0], [0.8, 0.4]),
+        ([1, 0], [0.9, 0.4]),
         ([0, 0, 1], [0.1, 0.9, 0.6]),
         (np.array([1, 0, 1, 1]), np.array([1.0, 0.25, 0.3, 0.95])),
     ],
@@ -638,6 +688,12 @@ brier = Function(
         "that is (0.04 + 0.16)/2 = 0.10."
     ),
 )
+
+
+@brier.working
+def _(y_true: Any, probs: Any) -> Steps:
+    squares = np.subtract(probs, y_true) ** 2
+    return {"each example's squared gap": squares, "their total": squares.sum()}
 
 
 @brier.mistake("The gaps are not squared", "You average the sides of the squares, not their areas.")
@@ -731,6 +787,17 @@ correct_prevalence = Function(
 )
 
 
+@correct_prevalence.working
+def _(p: float, old: float, new: float) -> Steps:
+    odds, old_odds, new_odds = (share / (1 - share) for share in (p, old, new))
+    return {
+        "the odds of `p`": odds,
+        "the odds of `old`": old_odds,
+        "the odds of `new`": new_odds,
+        "the corrected odds": odds * new_odds / old_odds,
+    }
+
+
 def odds(p: float) -> float:
     return p / (1 - p)
 
@@ -812,11 +879,21 @@ spam_promise = Values(
     decimals=1,
     pointers={
         "promised_alarms": (
-            "Add up over the blocked emails alone, and take each one's chance of being genuine."
+            "Worked backwards, that gives each of the 1,458 blocked emails a chance of {value"
+            " / 1458} of being genuine, on average. Look at some of their scores. Does that "
+            "fit?"
         ),
         "real_alarms": (
             "A false alarm is an email that is both blocked and genuine. Do you test for both?"
         ),
+    },
+    quantities={
+        "the number of blocked emails": 1458,
+        "the number of blocked spams": 1341,
+        "the number of spams": 1813,
+        "the number of genuine emails": 2788,
+        "the number of blocked genuine emails": 117,
+        "the number of all the emails": 4601,
     },
     hints=(
         "If a score is the chance of spam, what is the chance that the email is genuine?",

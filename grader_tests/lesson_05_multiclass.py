@@ -16,6 +16,8 @@ from sklearn.metrics import (
 
 from course.checking.exercises import Edge, Function, Values, Written
 
+from .cases import Steps
+
 TWO = np.array([[3, 1], [2, 6]])
 THREE = np.array([[5, 1, 0], [2, 3, 4], [1, 0, 2]])
 FOUR = np.array([[20, 2, 1, 0], [6, 7, 0, 3], [0, 4, 2, 0], [5, 0, 1, 9]])
@@ -206,6 +208,16 @@ one_against_rest = Function(
 )
 
 
+@one_against_rest.working
+def _(matrix: Any, c: int) -> Steps:
+    return {
+        "the class's own cell": matrix[c, c],
+        "the total of its row": matrix[c].sum(),
+        "the total of its column": matrix[:, c].sum(),
+        "the total of the matrix": matrix.sum(),
+    }
+
+
 @one_against_rest.mistake(
     "FN and FP swapped",
     "Your FN and FP look swapped. The examples in row `c` truly belong to the class. When the "
@@ -292,6 +304,11 @@ normalise_rows = Function(
 )
 
 
+@normalise_rows.working
+def _(matrix: Any) -> Steps:
+    return {"the total of each row": matrix.sum(axis=1)}
+
+
 @normalise_rows.mistake(
     "Columns in place of rows", "Your columns add up to 1. It is the rows that should."
 )
@@ -346,13 +363,18 @@ three_averages = Values(
     answers={"macro_precision": 0.59, "weighted_precision": 0.667, "micro_precision": 0.69},
     pointers={
         "macro_precision": (
-            "Check each queue's precision against the total of its column. Then each has an equal "
-            "say."
+            "Worked backwards, that says that the three precisions add up to {3 * value}. "
+            "Check each queue's precision against the total of its column."
         ),
         "weighted_precision": (
-            "A queue's precision comes from its column, but its weight comes from its row."
+            "Worked backwards, that says that the three precisions, each times its weight, "
+            "add up to {100 * value}. A precision comes from a column, and its weight is the "
+            "total of a row."
         ),
-        "micro_precision": "Add up the counts of all three queues first, and divide only once.",
+        "micro_precision": (
+            "Worked backwards, that says that {100 * value} of the answers are right. Add up "
+            "the counts of all three queues first, and divide only once."
+        ),
     },
     hints=(
         "Precision reads a column. Start by working out the precision of each of the three queues.",
@@ -449,6 +471,16 @@ weighted_average = Function(
 )
 
 
+@weighted_average.working
+def _(scores: Any, matrix: Any) -> Steps:
+    supports = matrix.sum(axis=1)
+    return {
+        "each class's support": supports,
+        "the number of examples": supports.sum(),
+        "each score times its support": supports * scores,
+    }
+
+
 @weighted_average.mistake(
     "Weights from the columns",
     "You weight each class by how often the model names it. Support is counted from the truth.",
@@ -522,6 +554,18 @@ macro_f1 = Function(
         "it would reward a model for ignoring a hard class."
     ),
 )
+
+
+@macro_f1.working
+def _(matrix: Any) -> Steps:
+    finds = matrix.diagonal()
+    misses, false_alarms = matrix.sum(axis=1) - finds, matrix.sum(axis=0) - finds
+    below = 2 * finds + misses + false_alarms
+    return {
+        "each class's misses": misses,
+        "each class's false alarms": false_alarms,
+        "the F1s that count": 2 * finds[below > 0] / below[below > 0],
+    }
 
 
 def f1_from_counts(matrix: Any) -> Any:
@@ -668,6 +712,19 @@ matthews = Function(
 )
 
 
+@matthews.working
+def _(matrix: Any) -> Steps:
+    counts = matrix.astype(float)
+    n, t, p = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
+    return {
+        "the number of examples": n,
+        "the number of right answers": counts.trace(),
+        "the top of the fraction": n * counts.trace() - t @ p,
+        "the first bracket under the root": n**2 - t @ t,
+        "the second bracket": n**2 - p @ p,
+    }
+
+
 def matthews_parts(matrix: Any) -> Any:
     """The numerator, and the two factors under the square root."""
     n, t, p = matrix.sum(), matrix.sum(axis=1), matrix.sum(axis=0)
@@ -792,6 +849,12 @@ commonest_confusion = Function(
 )
 
 
+@commonest_confusion.working
+def _(matrix: Any) -> Steps:
+    mistakes = matrix[~np.eye(len(matrix), dtype=bool)]
+    return {"the largest count off the diagonal": mistakes.max()}
+
+
 @commonest_confusion.mistake(
     "The diagonal included", "That cell holds right answers. A confusion is a mistake."
 )
@@ -848,6 +911,14 @@ hardest_ground = Values(
     "hardest-ground",
     points=0,
     answers={"hardest_class": 3, "hardest_recall": 227 / 626, "mistaken_for": 5},
+    quantities={
+        "the number of that class's right answers": 227,
+        "the number of its misses": 399,
+        "the count in its commonest confusion": 246,
+        "the total of its row": 626,
+        "the total of its column": 422,
+        "the number of all the patches": 6435,
+    },
     pointers={
         "hardest_class": (
             "Recall reads a row of the matrix, with the truth in rows. Classes are numbered from 0."
@@ -904,6 +975,12 @@ hardest_ground.mistake(
     454 / 1048,
     "F1 for recall",
     "That is the class's F1. Recall needs only its row.",
+)
+hardest_ground.mistake(
+    "mistaken_for",
+    4,
+    "A position in a shortened row",
+    "Did you take a cell out of the row before you searched it? The later ones then move up.",
 )
 hardest_ground.mistake(
     "mistaken_for",

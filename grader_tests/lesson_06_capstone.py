@@ -25,7 +25,7 @@ from course.checking.exercises import (
 from course.checking.verdict import Status, Verdict
 from course.data import Scored
 
-from .cases import random_labels
+from .cases import Steps, matrix_quantities, random_labels
 
 
 def scipy_wilson(k: int, n: int, z: float) -> tuple[float, float]:
@@ -71,6 +71,16 @@ wilson = Function(
         "a point at 10 out of 10."
     ),
 )
+
+
+@wilson.working
+def _(k: int, n: int, z: float) -> Steps:
+    under_root = k * (n - k) / n + z**2 / 4
+    return {
+        "the centre": (k + z**2 / 2) / (n + z**2),
+        "what stands under the root": under_root,
+        "the reach": z / (n + z**2) * math.sqrt(under_root),
+    }
 
 
 def centre_and_reach(k: int, n: int, z: float) -> Any:
@@ -138,6 +148,7 @@ which_n = Values(
             "`k` is the top of precision's fraction, and `n` is the whole of its bottom."
         ),
     },
+    quantities=matrix_quantities(18, 6, 12, 1964),
     hints=(
         "Write each metric as a fraction of counts, and don't divide.",
         "`k` is the top of the fraction, and `n` is the whole of the bottom. Recall is a share of "
@@ -224,6 +235,14 @@ bootstrap_interval = Function(
 )
 
 
+@bootstrap_interval.working
+def _(values: Any, resamples: Any) -> Steps:
+    return {
+        "the values in the resamples": values[resamples],
+        "the mean of each resample": values[resamples].mean(axis=1),
+    }
+
+
 @bootstrap_interval.mistake(
     "A 90% interval",
     "You cut 5% from each end, which leaves 90%. The two ends should lose 5% between them.",
@@ -296,6 +315,12 @@ disagreements = Function(
         )
     ],
     hidden=two_models,
+    pointer=(
+        "Go through that example by position, from 0. A is right at "
+        "{[i for i in range(len(y_true)) if pred_a[i] == y_true[i]]}, and B at "
+        "{[i for i in range(len(y_true)) if pred_b[i] == y_true[i]]}. Which positions are in just "
+        "one of those lists, and what does your code do with each?"
+    ),
     hints=(
         "It doesn't matter whether a model said 0 or 1, only whether it was right.",
         "Make one array of True and False that says where A is right, and another for B. Count "
@@ -400,6 +425,17 @@ pooled_and_averaged = Function(
         "and averaging gives each fold one, just as micro and macro did with classes in lesson 5."
     ),
 )
+
+
+@pooled_and_averaged.working
+def _(folds: Any) -> Steps:
+    finds, flags = folds[:, 0].tolist(), (folds[:, 0] + folds[:, 2]).tolist()
+    return {
+        "each fold's finds": finds,
+        "each fold's flags": flags,
+        "the flags of all the folds together": sum(flags),
+        "each fold's precision": [tp / flagged for tp, flagged in zip(finds, flags)],
+    }
 
 
 @pooled_and_averaged.mistake(

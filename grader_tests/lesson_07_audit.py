@@ -25,12 +25,19 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from course.checking.behaviour import Behaviour
 from course.checking.exercises import Edge, Function, Values, Written
 
-from .cases import Columns, random_labels, random_seeds
+from .cases import Columns, Steps, random_labels, random_seeds
 
 too_late = Values(
     "too-late",
     points=1,
     answers={"too_late": [3, 5, 7]},
+    selections=True,
+    pointers={
+        "too_late": (
+            "Take each column in turn. Could the nurse write its value down while the patient"
+            " is still at the desk, and without knowing any label?"
+        )
+    },
     hints=(
         "Stand at the admissions desk as the patient arrives. What could you type in right then?",
         "Take the columns one at a time. Ask when each value gets written down, and what it was "
@@ -113,6 +120,14 @@ column_aucs = Behaviour(
 )
 
 
+@column_aucs.working
+def _(table: Columns, label: str) -> Steps:
+    others = [name for name in table if name not in (label, "index")]
+    return {
+        "each column's own AUC": {name: roc_auc_score(table[label], table[name]) for name in others}
+    }
+
+
 @column_aucs.mistake(
     "Misses a leak that runs backwards",
     "An AUC near 0 is as telling as one near 1: the column just points the other way. "
@@ -172,7 +187,7 @@ seen_before = Behaviour(
     ],
     hidden=tables_with_repeats,
     hints=(
-        "Compare whole rows. It isn't enough that each value turns up somewhere in its column.",
+        "Start with one row of `test`. How would you ask whether `train` has that whole row?",
         "Turn every training row into a tuple and collect the tuples in a set. Then ask of each "
         "test row whether its tuple is in the set.",
         "`frame.itertuples(index=False)` gives the rows as tuples.\n"
@@ -194,8 +209,9 @@ def _(train: Any, test: Any) -> Any:
 
 @seen_before.mistake(
     "Compares by index",
-    "Copies have different index labels, so the index must play no part. `DataFrame.isin` matches "
-    "on it, and `itertuples` includes it unless you pass `index=False`.",
+    "It finds no copy at all. Print what you compare: each should be one row's values, and no "
+    "more. A loop over a table gives its column names, `DataFrame.isin` matches on the index, and "
+    "`itertuples` includes the index unless you pass `index=False`.",
 )
 def _(train: Any, test: Any) -> Any:
     return test.isin(train).all(axis=1)
@@ -385,6 +401,14 @@ def _(model: Any, table: Any) -> Any:
 def _(model: Any, table: Any) -> Any:
     X = table.filter(like="sound")
     return cross_val_score(model, X, table.vowel, groups=table.speaker, cv=GroupKFold())
+
+
+@speaker_accuracy.mistake(
+    "Leaves out a feature", "Count the sound columns that you pick. A `range` stops before its end."
+)
+def _(model: Any, table: Any) -> Any:
+    X = table[[f"sound_{number}" for number in range(1, 9)]]
+    return cross_val_score(model, X, table.vowel, groups=table.speaker, cv=GroupKFold()).mean()
 
 
 @speaker_accuracy.also_right
@@ -605,6 +629,10 @@ true_accuracy = Function(
     visible=[(0.82, 0.1), (0.7, 0.25), (0.6, 0.0), (0.23, 0.05), (0.5, 0.5)],
     hidden=noisy_measurements,
     edge=Edge("a noise of 0.5, where the result is `nan`", lambda measured, noise: noise == 0.5),
+    pointer=(
+        "Test it: a model whose true accuracy is {value} would measure {value * (1 - "
+        "noise) + (1 - value) * noise} on these labels, and not {measured}."
+    ),
     hints=(
         "The formula above goes from the true accuracy to the measured one. You need the way back.",
         "Multiply out the brackets, gather the terms that hold the true accuracy on one side, and "

@@ -22,7 +22,7 @@ from sklearn.model_selection import (
 from course.checking.behaviour import Behaviour
 from course.checking.exercises import Edge, Function, Values, Written
 
-from .cases import Columns, random_seeds
+from .cases import Columns, Steps, random_seeds
 
 TABLES = "course.probes.tables.TableProbe"
 CELLS = {"tp": (1, True), "fn": (1, False), "fp": (0, True), "tn": (0, False)}
@@ -163,6 +163,7 @@ def _(table: Any) -> Any:
 
 
 TWO_GROUPS = {"tp": [3, 8], "fn": [1, 12], "fp": [2, 5], "tn": [14, 75], "index": ["a", "b"]}
+NO_FINDS = {"tp": [0, 2], "fn": [3, 2], "fp": [1, 1], "tn": [6, 5], "index": ["a", "b"]}
 NO_POSITIVES = {"tp": [0, 4], "fn": [0, 0], "fp": [0, 1], "tn": [6, 3], "index": ["a", "b"]}
 
 
@@ -202,6 +203,17 @@ group_rates = Behaviour(
     "and the result keeps the groups as its index. pandas turns 0/0 into `nan`, which is just "
     "what an undefined rate should be.",
 )
+
+
+@group_rates.working
+def _(counts: Columns) -> Steps:
+    tp, fn, fp, tn = (np.array(counts[cell]) for cell in ("tp", "fn", "fp", "tn"))
+    return {
+        "each group's flags": tp + fp,
+        "each group's size": tp + fn + fp + tn,
+        "each group's positives": tp + fn,
+        "each group's negatives": fp + tn,
+    }
 
 
 @group_rates.mistake(
@@ -274,7 +286,7 @@ recall_intervals = Behaviour(
     points=2,
     probe=TABLES,
     reference=wilson_roots,
-    visible=[(TWO_GROUPS,), (NO_POSITIVES,)],
+    visible=[(TWO_GROUPS,), (NO_POSITIVES,), (NO_FINDS,)],
     hidden=counted_groups,
     hints=(
         "Recall is so many out of so many. For one group, which counts are those?",
@@ -287,6 +299,17 @@ recall_intervals = Behaviour(
     explanation="A group's recall rests on its positives alone, so they are the interval's `n`, "
     "however large the group is. `binomtest` refuses an `n` of 0, so that case comes first.",
 )
+
+
+@recall_intervals.working
+def _(counts: Columns) -> Steps:
+    return {
+        "each group's finds, which are `k`": counts["tp"],
+        "each group's positives, which are `n`": np.add(counts["tp"], counts["fn"]),
+        "the low end of each group's interval": [
+            ends["low"] for ends in wilson_roots(counts).values()
+        ],
+    }
 
 
 @recall_intervals.mistake(
@@ -363,6 +386,7 @@ odds_gap = Behaviour(
     visible=[
         ({"recall": [0.5, 0.8], "fpr": [0.2, 0.1], "index": ["a", "b"]},),
         ({"recall": [0.6, 0.7, 0.5], "fpr": [0.2, 0.1, 0.5], "precision": [0.1, 0.9, 0.4]},),
+        ({"recall": [0.3, 0.6, 0.8], "fpr": [0.1, 0.2, 0.3]},),
         ({"recall": [math.nan, 0.4, 0.9], "fpr": [0.3, 0.2, 0.1]},),
         ({"recall": [0.6, math.nan, 0.7], "fpr": [0.2, 0.9, 0.5]},),
     ],
@@ -377,6 +401,14 @@ odds_gap = Behaviour(
     "needs both gaps to be 0, so the larger one says how far off it is. pandas' `max` and `min` "
     "skip `nan`, whereas Python's give a result that depends on where the `nan` stands.",
 )
+
+
+@odds_gap.working
+def _(rates: Columns) -> Steps:
+    return {
+        f"the widest gap in `{rate}`": np.nanmax(rates[rate]) - np.nanmin(rates[rate])
+        for rate in ("recall", "fpr")
+    }
 
 
 @odds_gap.mistake(
@@ -439,6 +471,7 @@ calibration_gaps = Behaviour(
     visible=[
         ({"group": ["a", "a", "b"], "truth": [1, 0, 0], "score": [0.6, 0.2, 0.3]},),
         ({"group": ["c", "b", "c", "c"], "truth": [1, 1, 0, 1], "score": [0.9, 0.4, 0.7, 0.8]},),
+        ({"group": ["a"] * 4, "truth": [0, 0, 1, 1], "score": [0.1, 0.1, 0.1, 0.7]},),
     ],
     hidden=lambda rng: [(scored_people(rng, groups),) for groups in (2, 5)],
     hints=(
@@ -450,6 +483,15 @@ calibration_gaps = Behaviour(
     explanation="Calibrated scores add up to the number of positives that we should expect. So "
     "within a group, their mean should be close to the mean of `truth`, which is its prevalence.",
 )
+
+
+@calibration_gaps.working
+def _(table: Columns) -> Steps:
+    means = pd.DataFrame(table).groupby("group")[["score", "truth"]].mean()
+    return {
+        "each group's mean score": means["score"].to_dict(),
+        "each group's share of positives": means["truth"].to_dict(),
+    }
 
 
 @calibration_gaps.mistake(
@@ -489,6 +531,35 @@ two_towns = Values(
         "south_selection": Fraction(40 + 95, 1000),
         "north_precision": Fraction(160, 160 + 80),
         "south_precision": Fraction(40, 40 + 95),
+    },
+    pointers={
+        **dict.fromkeys(
+            ["north_selection", "south_selection"],
+            (
+                "Worked backwards, that says that {1000 * value} people are flagged. How many of "
+                "the ill are, and how many of the healthy?"
+            ),
+        ),
+        **dict.fromkeys(
+            ["north_precision", "south_precision"],
+            (
+                "Worked backwards, that makes {1 / value - 1} false alarms for each find. How "
+                "many of each does the town have?"
+            ),
+        ),
+    },
+    quantities={
+        "North's finds": 160,
+        "North's false alarms": 80,
+        "North's flags": 240,
+        "North's ill": 200,
+        "North's healthy": 800,
+        "South's finds": 40,
+        "South's false alarms": 95,
+        "South's flags": 135,
+        "South's ill": 50,
+        "South's healthy": 950,
+        "a town's people": 1000,
     },
     hints=(
         "Turn the rates into people, one town at a time.",
@@ -558,6 +629,16 @@ forced_fpr = Function(
 )
 
 
+@forced_fpr.working
+def _(rho: float, recall: float, precision: float) -> Steps:
+    finds = rho * recall
+    return {
+        "the share of the group that are finds": finds,
+        "the share that are false alarms": finds / precision - finds,
+        "the share that are negatives": 1 - rho,
+    }
+
+
 @forced_fpr.mistake(
     "False alarms out of everyone",
     "That is the false alarms' share of the whole group. The rate is out of the negatives.",
@@ -621,6 +702,8 @@ recall_thresholds = Behaviour(
             {"group": ["a", "a", "a", "a"], "truth": [1, 1, 1, 1], "score": [0.5, 0.8, 0.5, 0.1]},
             0.5,
         ),
+        ({"group": ["a"] * 4, "truth": [1, 1, 1, 1], "score": [0.9, 0.3, 0.9, 0.6]}, 0.5),
+        ({"group": ["a", "a", "a"], "truth": [1, 0, 1], "score": [0.1284, 0.5, 0.6437]}, 1.0),
     ],
     # A float holds each target exactly, so no sound method is tripped by rounding.
     hidden=lambda rng: [(scored_people(rng, 3), target) for target in (0.25, 0.5, 0.875, 1.0)],
@@ -636,6 +719,17 @@ recall_thresholds = Behaviour(
     "score at which the share found reaches the target is the answer: a score equal to the "
     "threshold is flagged, and any higher threshold would lose it. A tie only adds finds.",
 )
+
+
+@recall_thresholds.working
+def _(table: Columns, target: float) -> Steps:
+    scores = pd.DataFrame(table).query("truth == 1").groupby("group")["score"]
+    return {
+        "the number of positives in each group": scores.size().to_dict(),
+        "how many of them must be found": {
+            group: math.ceil(round(target * size, 9)) for group, size in scores.size().items()
+        },
+    }
 
 
 @recall_thresholds.mistake(
@@ -722,6 +816,14 @@ proxy_auc = Behaviour(
 )
 def _(model: Any, clients: Any) -> Any:
     return cross_val_score(model, clients, clients.age >= 60, scoring="roc_auc").mean()
+
+
+@proxy_auc.mistake(
+    "Gives the model the labels", "If you add the label to the table, drop it from the features."
+)
+def _(model: Any, clients: Any) -> Any:
+    X = clients.assign(older=clients.age >= 60).drop(columns="age")
+    return cross_val_score(model, X, X.older, scoring="roc_auc").mean()
 
 
 @proxy_auc.mistake(

@@ -24,7 +24,7 @@ from course.checking.behaviour import Behaviour
 from course.checking.exercises import Edge, Function, Written
 from course.data import census
 
-from .cases import random_labels
+from .cases import Steps, random_labels
 
 
 def a_seed(rng: np.random.Generator) -> int:
@@ -192,8 +192,8 @@ def cut_off(table: Any, share: float) -> Any:
 
 @split_three.mistake(
     "The wrong sizes",
-    "The second cut is a share of what is left, not of the whole table. Check the order of the "
-    "parts too.",
+    "Check each cut: its size, and which of its two parts comes first. A second cut is a share "
+    "of what is left, not of the whole table.",
 )
 def _(table: Any) -> Any:
     rest, test = cut_off(table, 0.2)
@@ -323,6 +323,17 @@ def _(X: Any, y: Any) -> Any:
 
 
 @fit_model.mistake(
+    "Leaves gaps unfilled",
+    "Some gaps reach the classifier. Fill them with an imputer, and chain it to the scaler in one "
+    "pipeline: two steps that are listed side by side each get their own copy of the raw columns.",
+)
+def _(X: Any, y: Any) -> Any:
+    numbers = make_column_selector(dtype_include="number")
+    columns = make_column_transformer((SimpleImputer(), numbers), (StandardScaler(), numbers))
+    return make_pipeline(columns, LogisticRegression()).fit(X, y)
+
+
+@fit_model.mistake(
     "Probabilities for another prevalence",
     "Reweighting or resampling the classes teaches a model the wrong prevalence, as in lesson 4. "
     "Leave the classes as they are: the threshold will take care of the prices.",
@@ -446,6 +457,18 @@ precision_at_k = Function(
 )
 
 
+@precision_at_k.working
+def _(y_true: Any, scores: Any, k: int) -> Steps:
+    last = np.sort(scores)[-k]
+    above, tied = scores > last, scores == last
+    return {
+        "the score that takes the last place": last,
+        "the positives above that score": y_true[above].sum(),
+        "the places left for those with that score": k - above.sum(),
+        "the share of those that are positive": y_true[tied].mean(),
+    }
+
+
 @precision_at_k.mistake(
     "Ties settled by the order of the rows",
     "Some tied examples get a place and others don't, so your result depends on how the file was "
@@ -540,6 +563,16 @@ mean_log_loss = Function(
         "`np.errstate` only silences the warning."
     ),
 )
+
+
+@mean_log_loss.working
+def _(y_true: Any, probs: Any) -> Steps:
+    given = np.where(y_true == 1, probs, 1 - probs)
+    with np.errstate(divide="ignore"):
+        return {
+            "the probability that each truth was given": given,
+            "their logarithms": np.log(given),
+        }
 
 
 @mean_log_loss.mistake(
@@ -675,8 +708,9 @@ def _(validation: Any, test: Any, c_fp: int, c_fn: int) -> Any:
 
 @choose_and_measure.mistake(
     "Not a 95% interval for the mean",
-    "The interval should show how much the mean would vary from one test set to another, not how "
-    "much one row differs from the next. See lesson 6's bootstrap.",
+    "The interval should show how much the mean would vary from one test set to another. In "
+    "lesson 6's bootstrap, each resample is drawn with replacement, is as large as the test set, "
+    "and gives one mean.",
 )
 def _(validation: Any, test: Any, c_fp: int, c_fn: int) -> Any:
     threshold = searched(validation, c_fp, c_fn)

@@ -1,4 +1,4 @@
-"""How long each sitting of a lesson takes, by the rule in docs/authors.md.
+"""How long each sitting of a lesson takes, by the rule in docs/lessons.md.
 
 `python tests/sittings.py NOTEBOOK` prints the minutes, to help in dividing a lesson.
 """

@@ -4,16 +4,17 @@ import ast
 import itertools
 import random
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lessons import FIRST, exercises
+from lessons import FIRST, LESSONS, exercises
 from shells import notebook_shell
 
-from course.checking.advice import search, tracing, typed_values, wrong_code, wrong_results
+from course.checking.advice import endless, search, tracing, typed_values, wrong_results
 from course.checking.advice.source import Source
 from course.checking.advice.workbench import Workbench
 from course.checking.advice.wrong_values import rough_size
@@ -122,6 +123,8 @@ def accuracy(tp, fn, fp, tn):
         "i = 0\n    while i < 3:\n        try: i += 1\n        except: pass",
         "i = 9 ** 2 * 10 ** 9",
         "i = sum(range(10 - 10**9 * 1000))",
+        "lowest, counts = 999999999, [tp, fn]\n    i = len(counts) + lowest",
+        "lowest, counts = 10**9, [tp, fn]\n    i = len(counts) + lowest",
         "import itertools\n    i = list(zip(itertools.count(), [1]))",
     ],
 )
@@ -136,10 +139,63 @@ def test_the_search_stops_when_its_time_is_up(shell, monkeypatch):
     assert "operators" not in advice and "`a * d` is `8`" in advice
 
 
-def test_a_loop_of_the_students_own_that_never_ends_is_named(shell, monkeypatch):
-    monkeypatch.setattr(wrong_code, "ENDLESS_SECONDS", 0.05)
-    verdict = examine(shell, "def accuracy(tp, fn, fp, tn):\n    while tp > 0:\n        fn += 1")
-    assert verdict.happened == "`accuracy(2, 1, 0, 4)` does not finish."
+def test_an_edit_that_makes_a_list_hold_itself_is_stopped(shell):
+    """NumPy would never finish reading such a list."""
+    code = """
+def brier(y_true, probs):
+    gaps = []
+    for y, p in zip(y_true, probs):
+        gaps.append(abs(p - y))
+    return np.mean(gaps) ** 2
+"""
+    assert "squared gap" in examine(shell, code, "brier", "04-costs-and-calibration").advice
+
+
+@pytest.mark.parametrize(
+    ("loop", "words"),
+    [
+        ("while tp > 0:\n        fn += 1", "`tp` stays the same"),
+        ("while fp < 9:\n        if tn < 0:\n            fp += 1", "`fp` stays the same"),
+        ("while tp > 0:\n        tp += 1", "goes on and on"),
+    ],
+)
+def test_a_loop_of_the_students_own_that_never_ends_is_named(shell, monkeypatch, loop, words):
+    monkeypatch.setattr(endless, "SECONDS", 0.3)
+    verdict = examine(shell, f"def accuracy(tp, fn, fp, tn):\n    {loop}")
+    assert verdict.happened == "`accuracy(2, 1, 0, 4)` does not finish." and words in verdict.advice
+
+
+def test_a_loop_that_is_only_slow_is_left_to_finish(shell):
+    code = """
+def accuracy(tp, fn, fp, tn):
+    is_done, turns = False, 0
+    while not is_done:
+        turns += 1
+        is_done = turns > 5000
+    return (tp + tn) / (tp + fn + fp + tn)
+"""
+    assert examine(shell, code).passed
+
+
+def test_an_answer_that_fits_only_the_examples_is_caught_before_the_grader_sees_it(shell):
+    code = """
+def precision_from_rates(rho, a, b):
+    tp, fp = round(1000 * rho * a), round(1000 * (1 - rho) * (1 - b))
+    return tp / (tp + fp) if tp + fp else np.nan
+"""
+    lesson, name = "02-precision-recall-f1", "precision-from-rates"
+    assert "line 2" in examine(shell, code, name, lesson).advice
+    check = exercises(lesson)[name].check
+    assert check.judge(check.observer([shell.user_ns[check.function]], check.inputs)).passed
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_no_right_answer_fails_on_the_spare_cases(lesson):
+    functions = [one for one in exercises(lesson).values() if isinstance(one, Function)]
+    for exercise in functions:
+        for answer in [exercise.reference, *exercise.rivals]:
+            check = replace(exercise.check, forbidden=())
+            assert check.examine([answer]).passed, exercise.name
 
 
 def test_advice_never_changes_whether_an_answer_passes(shell):

@@ -146,12 +146,13 @@ def test_the_bottom_of_the_cost_curve_is_a_stop_at_every_pair_of_prices():
     slider = explorer.sliders[-1]
     flagged = RAW.scores >= np.append(RAW.scores[RAW.truth == 1], 1)[:, None]
     fp, fn = (flagged & (RAW.truth == 0)).sum(axis=1), (~flagged & (RAW.truth == 1)).sum(axis=1)
+    counts = np.array([counts_at(RAW, float(caption)) for caption in slider.captions])
     for false_alarm, miss in product(*[price.values for price in PRICES]):
         lowest = (false_alarm * fp + miss * fn).min()
-        named = re.search(r", at ([\d.]+),", explorer.view(false_alarm, miss, 0.5).readout)[1]
-        bottom = slider.values[slider.captions.index(named)]
-        assert counts_at(RAW, float(named)) @ [0, miss, false_alarm, 0] == lowest
-        assert f"cost €{lowest:,}." in explorer.view(false_alarm, miss, bottom).readout
+        bottom = slider.values[list(counts @ [0, miss, false_alarm, 0]).index(lowest)]
+        readout = explorer.view(false_alarm, miss, bottom).readout
+        assert f"cost €{lowest:,}." in readout and readout.endswith("You have found it.")
+    assert explorer.view(4, 300, 0.8).readout.endswith("Where is it?")
     assert "1 miss ×" in explorer.view(4, 300, 0.48).html()
 
 

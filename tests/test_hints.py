@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from lessons import FIRST, exercises
 from nbgrader.validator import Validator
+from shells import notebook_shell
 
 from course.checking import Checks, solutions, table
 from course.checking.solutions import SOLUTIONS_FILE, dump_solutions
@@ -63,8 +64,15 @@ def test_only_a_check_that_fails_mentions_the_hints(check, capsys):
 
 
 def test_a_check_that_can_name_no_cause_gives_the_first_hint(check, capsys):
+    with_no_source = eval("lambda tp, fn, fp, tn: (1 + tp + 2 * fn + 3 * fp + tn) % 7 / 7.5")
+    check("accuracy", with_no_source)
+    assert "**The first hint.** A nudge." in capsys.readouterr().out
+
+
+def test_a_value_with_a_pointer_gets_that_in_place_of_the_first_hint(check, capsys):
     check("spam-matrix", (45, 5, 15, 135), 0.8123, 0.75)
-    assert "Sketch." in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "Which two of your four counts" in said and "Sketch." not in said
 
 
 def test_an_exercise_is_found_by_its_variable_and_a_near_name_is_suggested(check, capsys):
@@ -118,3 +126,48 @@ def test_nbgraders_validate_shows_the_whole_hint_and_no_traceback(installed, cap
     said = " ".join((installed / "said.txt").read_text().split())
     assert exercises(FIRST)["spam-matrix"].mistakes[0].hint in said
     assert "Traceback" not in said and "..." not in said
+
+
+def test_an_answer_that_calls_an_earlier_wrong_one_is_sent_back_to_it(check, capsys):
+    with notebook_shell() as shell:
+        shell.user_ns["check"] = check
+        shell.run_cell("def accuracy(tp, fn, fp, tn):\n    return tp / 9", store_history=True)
+        code = "def baseline(y):\n    return accuracy(sum(y), 0, len(y) - sum(y), 0)"
+        shell.run_cell(f"{code}\ncheck('baseline', baseline)", store_history=True)
+    assert "It calls `accuracy`, which does not pass its own check" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("helper", "mean", "words"),
+    [
+        (
+            "return tp / (tp + fn) if tp + fn else 0",
+            "(p + r) / 2",
+            "halfway between precision and recall",
+        ),
+        ("return tp / (tp + fn)", "2 * tp / (2 * tp + fn + fp)", "It calls `recall`"),
+        ("while tp + fn == 0: tp += 0\n    return tp / 9", "p * r", "It calls `recall`"),
+    ],
+)
+def test_a_helper_is_blamed_only_where_it_may_be_the_cause(helper, mean, words, capsys):
+    with notebook_shell() as shell:
+        shell.user_ns["check"] = Checks("02-precision-recall-f1")
+        shell.run_cell(f"def recall(tp, fn, fp, tn):\n    {helper}", store_history=True)
+        code = f"""
+def f1(tp, fn, fp, tn):
+    if tp + fn + fp == 0:
+        return np.nan
+    p, r = tp / max(tp + fp, 1), recall(tp, fn, fp, tn)
+    return {mean}
+check("f1", f1)
+"""
+        shell.run_cell(code, store_history=True)
+    assert words in capsys.readouterr().out
+
+
+def test_a_number_that_has_an_earlier_functions_name_is_not_taken_for_it(check, capsys):
+    with notebook_shell() as shell:
+        shell.user_ns["check"] = check
+        code = "accuracy = 0.8\ndef baseline(y):\n    return accuracy\ncheck('baseline', baseline)"
+        shell.run_cell(code, store_history=True)
+    assert "a variable of the notebook" in capsys.readouterr().out

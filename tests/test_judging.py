@@ -98,6 +98,20 @@ def test_the_way_in_which_a_value_is_wrong_is_named(right, answer, words):
     assert words in shipped(value(right)).examine([answer]).advice
 
 
+@pytest.mark.parametrize(
+    ("picked", "words"),
+    [
+        ([2, 5], "All of those belong, and something that belongs is missing."),
+        ([1, 2, 5, 7], "Of those, 1 does not belong, and nothing is missing."),
+        ([0, 1, 2], "Of those, 2 do not belong, and something that belongs is missing."),
+        ([1, 4, 6], "None of those belongs."),
+    ],
+)
+def test_a_selection_is_judged_by_what_is_in_it_and_not_by_position(picked, words):
+    exercise = Values("v", points=1, answers={"v": [2, 5, 7]}, selections=True)
+    assert words in shipped(exercise).examine([picked]).advice
+
+
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
     lambda inner: (

@@ -65,7 +65,7 @@ def test_models_a_and_b():
         f"€{bill(truth, model_b)} against €{bill(truth, model_a):,}",
         f"€{reference('mean-cost')(*b, 4, 300):.3f} a payment",
         f"saves {a.fn - b.fn} misses and adds {b.fp - a.fp} false alarms",
-        f"more than {tie / 4:.0f} false alarms**, or €{tie:.0f}",
+        f"more than {tie / 4:.0f} false alarms**, which is €{tie:.0f}",
     )
     assert f"a miss costs €{tie:.0f}" in figures.bills_by_miss_price().alt
     assert f"€{bill(truth, model_b)}" in figures.priced_matrices().alt
@@ -142,7 +142,9 @@ def test_the_banks_bills(raw, calibrated):
         f"the bottom is €{lowest:,}, at {math.floor(best * 1e5) / 1e5}",
         f"all {count(raw.truth, raw.scores >= T_STAR).fp:,} honest customers",
         f"from €{before:,} to €{after:,}",
-        f"€{lowest:,} a little under €{after:,}",
+        f"€{lowest:,} a little under the formula's €{after:,}",
+        f"to just above {search(raw, 4, 20)[1]:.1f}, and is €{search(raw, 4, 20)[0]}",
+        f"The bottom is €{search(raw, 20, 100)[0]:,}",
     )
 
 
@@ -298,7 +300,7 @@ def test_the_cost_explorer_shows_the_true_bill(raw, prices):
     for threshold in (0, T_STAR, 0.52, 1):
         readout = explorer.view(*prices, threshold).readout
         assert f"cost €{bill(raw.truth, raw.scores >= threshold, *prices):,}." in readout
-        assert f"cheapest threshold costs €{search(raw, *prices)[0]:,}," in readout
+        assert f"cheapest threshold costs €{search(raw, *prices)[0]:,}." in readout
 
 
 @pytest.mark.parametrize("prices", PRICE_PAIRS)

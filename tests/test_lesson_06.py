@@ -58,12 +58,12 @@ def test_eight_out_of_ten():
     error = math.sqrt(0.25 / 10)
     assert_says(
         LESSON,
-        f"any true recall from roughly {span(8, 10)}",
+        "any true recall from about {:.2f} to {:.2f}".format(*binomtest(8, 10).proportion_ci()),
         f"{ways[0]} give eight heads (the {ways[0] / 2**10:.1%} above)",
         "{} give nine and {} gives ten".format(*ways[1:]),
         f"{sum(ways)} test sets out of {2**10:,}, about 1 in {2**10 / sum(ways):.0f}",
         f"1.96 \\times {error:.3f} = {1.96 * error:.2f}",
-        f"it reaches {0.8 + 1.96 * math.sqrt(0.8 * 0.2 / 10):.2f}",
+        f"its upper end is {0.8 + 1.96 * math.sqrt(0.8 * 0.2 / 10):.2f}",
         f"as low as {share_interval(10, 10)[0]:.2f}",
     )
     chances = [f"{chance:.1%}" for chance in binom.pmf(8, 10, [0.3, 0.5, 0.9])]

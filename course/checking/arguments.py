@@ -29,7 +29,7 @@ def is_unchanged(before: Any, after: Any) -> bool:
         return False
     if isinstance(before, np.ndarray):
         return before.shape == after.shape and before.tobytes() == after.tobytes()
-    if _is_pandas(before):
+    if is_pandas(before):
         return bool(before.equals(after))
     if isinstance(before, dict):
         return is_unchanged(list(before.items()), list(after.items()))
@@ -44,7 +44,7 @@ def show_argument(argument: Any) -> str:
     """Short text for a message, as the student would type it."""
     if isinstance(argument, np.ndarray):
         return f"np.array({show(plain(argument))})"
-    if _is_pandas(argument):
+    if is_pandas(argument):
         cells = argument.to_dict("list") if argument.ndim == 2 else argument
         is_numbered = list(argument.index) == list(range(len(argument)))
         index = "" if is_numbered else f", index={show(plain(argument.index))}"
@@ -65,9 +65,9 @@ def encode(argument: Any) -> list[Any]:
         return [f"{kind} of", sorted(items, key=repr) if "set" in kind else items]
     if isinstance(argument, dict):
         return ["dict", encode(list(argument.items()))]
-    if _is_pandas(argument) and kind == "DataFrame":
+    if is_pandas(argument) and kind == "DataFrame":
         return [kind, encode(dict(argument.items()))]
-    if _is_pandas(argument) and kind == "Series":
+    if is_pandas(argument) and kind == "Series":
         contents = argument.tolist(), argument.index.tolist(), str(argument.dtype), argument.name
         return [kind, encode(contents)]
     if type(argument) in _UNCHANGEABLE:
@@ -94,5 +94,5 @@ def decode(encoded: list[Any]) -> Any:
     return np.array(contents, dtype=kind)
 
 
-def _is_pandas(argument: object) -> bool:
+def is_pandas(argument: object) -> bool:
     return type(argument).__module__.startswith("pandas") and hasattr(argument, "axes")

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from course.checking.advice.steps import steps_of
 from course.checking.behaviour_check import (
     BehaviourCheck,
     KnownMistake,
@@ -16,6 +17,7 @@ from course.checking.behaviour_check import (
 )
 from course.checking.declaration import Answer, Ask, Code, Mark, Mistake
 from course.checking.observing import Arguments, Observation
+from course.checking.spares import MOST_SPARES, spare_inputs
 from course.checking.values import Plain, plain
 from course.checking.verdict import Status, Verdict
 
@@ -38,7 +40,9 @@ class Behaviour(Code):
         inputs = list(self.visible)
         expected = self._expected(inputs)
         known = [self._known(mistake) for mistake in self.mistakes]
-        return BehaviourCheck(self.name.replace("-", "_"), self.probe, inputs, expected, known)
+        steps = [steps_of(self.steps, *case) for case in inputs]
+        function = self.name.replace("-", "_")
+        return BehaviourCheck(function, self.probe, inputs, expected, known, steps, self._spares())
 
     @cached_property
     def hidden_inputs(self) -> list[Arguments]:
@@ -71,6 +75,12 @@ class Behaviour(Code):
             return Verdict(Status.NOT_YET, happened, hint, label)
         advice = "It must work on any data that the exercise describes, whatever its size or order."
         return Verdict(Status.NOT_YET, happened, advice, "Fits only the examples")
+
+    def _spares(self) -> list[list[Plain]]:
+        """Only a case with an expected result can be tried quickly, in the search for a slip."""
+        drawn = self.hidden(np.random.default_rng(0)) if self.reference else ()
+        inputs = spare_inputs(drawn, self.hidden_inputs)[:MOST_SPARES]
+        return [list(spare) for spare in zip(inputs, self._expected(inputs), strict=True)]
 
     def _expected(self, inputs: list[Arguments]) -> list[Plain]:
         return [plain(self.reference(*case)) if self.reference else None for case in inputs]

@@ -1,14 +1,18 @@
 """The visible check of a function that is judged on what it does, and not on its result alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 from pkgutil import resolve_name
 from typing import Any, Protocol
 
 from course.checking.advice.source import leftover_raise
+from course.checking.advice.steps import Steps
+from course.checking.advice.words import Clue, fallible
 from course.checking.advice.wrong_code import Inquiry
-from course.checking.observing import Arguments, Observation, Result, observe
+from course.checking.cases import Case
+from course.checking.observing import Arguments, Observation, Result, observe, quietly
 from course.checking.placeholder import about_placeholder
 from course.checking.values import Plain, same
 from course.checking.verdict import Status, Verdict
@@ -21,6 +25,7 @@ class Flaw:
     happened: str  # completes a sentence that starts with the function's name
     label: str = ""
     share: float = 0  # of the points, if nothing worse is found
+    labels: tuple[str, ...] | None = None  # that lead to the wrong value, if that is the flaw
 
 
 class Probe(Protocol):
@@ -50,6 +55,16 @@ class ProbeObserver:
 
 
 @dataclass(frozen=True)
+class Trial(Case):
+    """A case whose record a probe reads."""
+
+    probe: str = ""
+
+    def passes(self, result: Result) -> bool:
+        return not _flaw_in(resolve_name(self.probe)(), result, self.expected, self.arguments)
+
+
+@dataclass(frozen=True)
 class KnownMistake:
     """A mistake's hint. Where the probe has no label for it, its visible records identify it."""
 
@@ -65,6 +80,8 @@ class BehaviourCheck:
     inputs: list[Arguments]
     expected: list[Plain]  # one for each input
     mistakes: list[KnownMistake]
+    steps: Sequence[Steps] = ()  # of working each input by hand
+    spares: Sequence[Sequence[Plain]] = ()  # [input, expected], to show a mend is no accident
 
     @property
     def variables(self) -> list[str]:
@@ -76,15 +93,35 @@ class BehaviourCheck:
 
     def examine(self, answers: Sequence[object]) -> Verdict:
         seen = self.observer(answers, self.inputs)
-        verdict, inquiry = self.judge(seen), Inquiry(self.function, answers[0])
-        if seen.is_blank:
+        verdict = self.judge(seen)
+        if verdict.status is not Status.NOT_YET or seen.is_blank:
             return verdict
-        found = worst_flaw(self.probe, seen, self.inputs, self.expected)
-        error = seen.results[self.inputs.index(found[1])].raised if found else None
-        clue = inquiry.about_error(error) if error else None
-        return (
-            replace(verdict, advice=f"{clue.hint}\n{verdict.advice}".strip()) if clue else verdict
-        )
+        inquiry = Inquiry(self.function, answers[0], self.inputs, resolve_name(self.probe)().run)
+        with quietly():
+            clues = self._inquire(inquiry, seen, is_named=bool(verdict.mistake)) or []
+        advice = "\n".join([*(clue.hint for clue in clues if clue), verdict.advice])
+        label = next((clue.label for clue in clues if clue and clue.label), "")
+        return replace(verdict, advice=advice.strip(), mistake=verdict.mistake or label)
+
+    @fallible
+    def _inquire(self, inquiry: Inquiry, seen: Observation, is_named: bool) -> list[Clue | None]:
+        flaws = _flaws(self.probe, seen, self.inputs, self.expected)
+        worst = min(filter(None, flaws), key=lambda flaw: flaw.share)
+        if error := seen.results[flaws.index(worst)].raised:
+            return [inquiry.about_error(error)]
+        if (habit := inquiry.about_habit()) or is_named:
+            return [habit]
+        if worst.labels is None:
+            return []
+        trials = self._trials(zip(self.inputs, self.expected, strict=True))
+        if line := inquiry.about_line(trials, seen.results, (), self._trials(self.spares)):
+            return [line]
+        passed = [flaw is None or flaw.share > worst.share for flaw in flaws]
+        column = "".join(worst.labels[1:])
+        return [inquiry.about_label(column), inquiry.about_steps(self.steps, passed)]
+
+    def _trials(self, pairs: Iterable[Sequence[Plain]]) -> list[Trial]:
+        return [Trial(tuple(given), right, False, probe=self.probe) for given, right in pairs]
 
     def judge(self, seen: Observation) -> Verdict:
         if unwritten := about_placeholder(self.function, seen):
@@ -102,8 +139,19 @@ class BehaviourCheck:
         return next((mistake.hint for mistake in self.mistakes if mistake.label == label), "")
 
     def _recognise(self, seen: Observation) -> str:
+        """A mistake is still that mistake where a second slip makes a later case raise."""
         records = records_of(seen)
-        return next((known.label for known in self.mistakes if same(known.records, records)), "")
+        label = self._starting_with(records)
+        ran = len(list(takewhile(lambda result: not result.error, seen.results)))
+        if label or ran == len(records):
+            return label
+        is_wrong_by_then = any(_flaws(self.probe, seen, self.inputs, self.expected)[:ran])
+        return self._starting_with(records[:ran]) if is_wrong_by_then else ""
+
+    def _starting_with(self, records: list[Plain]) -> str:
+        """The label of the known mistake whose first records are these."""
+        matches = (one for one in self.mistakes if same(one.records[: len(records)], records))
+        return next((one.label for one in matches), "")
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"mistakes": list(map(vars, self.mistakes))}
@@ -112,7 +160,8 @@ class BehaviourCheck:
     def from_json(cls, data: dict[str, Any]) -> "BehaviourCheck":
         inputs = list(map(tuple, data["inputs"]))
         mistakes = [KnownMistake(**mistake) for mistake in data["mistakes"]]
-        return cls(data["function"], data["probe"], inputs, data["expected"], mistakes)
+        fields: dict[str, Any] = data | {"inputs": inputs, "mistakes": mistakes}
+        return cls(**fields)
 
 
 def records_of(seen: Observation) -> list[Plain]:
@@ -123,13 +172,17 @@ def worst_flaw(
     probe: str, seen: Observation, inputs: Sequence[Arguments], expected: Sequence[Plain]
 ) -> tuple[Flaw, Arguments] | None:
     """The first of the costliest flaws in an observation, with the case that shows it."""
-    reader: Probe = resolve_name(probe)()
-    found = [
-        (flaw, case)
-        for result, case, right in zip(seen.results, inputs, expected, strict=True)
-        if (flaw := _flaw_in(reader, result, right, case))
-    ]
+    flaws = _flaws(probe, seen, inputs, expected)
+    found = [(flaw, case) for flaw, case in zip(flaws, inputs, strict=True) if flaw]
     return min(found, key=lambda pair: pair[0].share, default=None)
+
+
+def _flaws(
+    probe: str, seen: Observation, inputs: Sequence[Arguments], expected: Sequence[Plain]
+) -> list[Flaw | None]:
+    reader: Probe = resolve_name(probe)()
+    trials = zip(seen.results, expected, inputs, strict=True)
+    return [_flaw_in(reader, *trial) for trial in trials]
 
 
 def _flaw_in(probe: Probe, result: Result, expected: Plain, case: Arguments) -> Flaw | None:

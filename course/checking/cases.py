@@ -1,7 +1,7 @@
 """One call of an answer, with the result that it should give."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from course.checking.arguments import decode, encode
@@ -14,6 +14,7 @@ class Case:
     arguments: Arguments
     expected: Plain
     is_edge: bool
+    steps: Mapping[str, Plain] = field(default_factory=dict)  # of working it by hand
 
     def passes(self, result: Result) -> bool:
         return not result.error and same(self.expected, result.value)
@@ -23,7 +24,8 @@ class Case:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Case":
-        return cls(tuple(map(decode, data["arguments"])), data["expected"], data["is_edge"])
+        fields: dict[str, Any] = data | {"arguments": tuple(map(decode, data["arguments"]))}
+        return cls(**fields)
 
 
 def failures(cases: Sequence[Case], results: Sequence[Result]) -> list[Case]:

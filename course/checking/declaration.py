@@ -1,7 +1,7 @@
 """What the declarations of all kinds of exercise have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -75,6 +75,11 @@ class Code(Declaration):
     """An exercise whose answer is a function, named as the exercise is but with underscores."""
 
     rivals: list[Answer] = field(default_factory=list)
+    steps: Callable[..., Mapping[str, Any]] | None = None  # of one case, by what each works out
+
+    def working(self, steps: Callable[..., Mapping[str, Any]]) -> None:
+        """Decorates a function that gives the steps by which a case is worked by hand."""
+        self.steps = steps
 
     def mistake(self, label: str, hint: str) -> Callable[[Answer], None]:
         """Decorates a wrong answer that learners really write."""

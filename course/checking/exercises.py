@@ -10,16 +10,19 @@ from typing import Any
 
 import numpy as np
 
+from course.checking.advice.steps import steps_of
 from course.checking.advice.trends import trends_of
 from course.checking.advice.words import form_of
-from course.checking.advice.wrong_values import rough_size
+from course.checking.advice.wrong_values import NARROW, WIDE, is_small_count, rough_size
 from course.checking.arguments import copy_of, encode
 from course.checking.cases import Case, failures
 from course.checking.declaration import Answer, Ask, Code, Declaration, Mark, Mistake
-from course.checking.function_check import Fingerprint, FunctionCheck
+from course.checking.fingerprint import Fingerprint
+from course.checking.function_check import FunctionCheck
 from course.checking.observing import Arguments, Observation, Result, observe
+from course.checking.quantities import Quantities
 from course.checking.sealing import Seal
-from course.checking.spares import spare_inputs
+from course.checking.spares import MOST_EDGE_SPARES, MOST_SPARES, spare_inputs
 from course.checking.value_check import Caution, ValueCheck, Variable
 from course.checking.values import each_number, parts, plain, same
 from course.checking.verdict import Status, Verdict
@@ -32,7 +35,7 @@ EDGE_SHARE = 0.5
 class Edge:
     """The special inputs that an exercise's text mentions. Failing only these costs half."""
 
-    description: str  # completes "Now see to ..."
+    description: str  # completes "See to ..."
     applies: Callable[..., Any]
 
 
@@ -46,10 +49,11 @@ class Function(Code):
     edge: Edge | None = None
     forbidden: Sequence[str] | None = None  # modules; by default, the lesson's FORBIDDEN
     library_allowed: bool = False  # lifts `forbidden`
+    pointer: str = ""  # puts a wrong result to a test
 
     @cached_property
     def check(self) -> FunctionCheck:
-        cases = sorted(self._cases(self.visible), key=lambda case: case.is_edge)
+        cases = sorted(self._worked_cases(self.visible), key=lambda case: case.is_edge)
         inputs = [case.arguments for case in cases]
         try:
             encode(inputs)
@@ -68,6 +72,7 @@ class Function(Code):
             else (),
             needed=[i for i in range(len(inputs[0])) if self._depends_on(i, cases)],
             spares=self._spares(),
+            pointer=self.pointer,
             trends=[*trends_of(lambda given: observe([self.reference], [given]).results[0], cases)],
         )
         results = [check.observer([mistake.answer], inputs).results for mistake in self.mistakes]
@@ -79,17 +84,22 @@ class Function(Code):
 
     def _spares(self) -> list[Case]:
         drawn = self.hidden(np.random.default_rng(0))  # not the seed of the hidden cases
-        cases = self._cases(spare_inputs(drawn, self.hidden_inputs))
-        return [case for case in cases if not case.is_edge]
+        fresh = spare_inputs(drawn, self.hidden_inputs)
+        edges = [given for given in fresh if self.edge and self.edge.applies(*given)]
+        ordinary = [given for given in fresh if not (self.edge and self.edge.applies(*given))]
+        return self._worked_cases([*ordinary[:MOST_SPARES], *edges[:MOST_EDGE_SPARES]])
 
     def _depends_on(self, position: int, cases: list[Case]) -> bool:
-        """Whether giving the first case another's argument at `position` changes its result."""
+        """Whether the first case's result changes with its argument at `position`."""
         first, *others = cases
         mixed = [
             (*first.arguments[:position], argument, *first.arguments[position + 1 :])
             for other in others[:3]
             for argument in other.arguments[position : position + 1]
         ]
+        own = first.arguments[position]
+        if isinstance(own, list | np.ndarray):
+            mixed.append((*first.arguments[:position], own[::-1], *first.arguments[position + 1 :]))
         results = (observe([self.reference], [args], by_label=True).results[0] for args in mixed)
         return any(not got.error and not same(first.expected, got.value) for got in results)
 
@@ -100,6 +110,12 @@ class Function(Code):
     @cached_property
     def hidden_inputs(self) -> list[Arguments]:
         return list(self.hidden(np.random.default_rng(zlib.crc32(self.name.encode()))))
+
+    def _worked_cases(self, inputs: Iterable[Arguments]) -> list[Case]:
+        return [
+            replace(case, steps=steps_of(self.steps, *map(copy_of, case.arguments)))
+            for case in self._cases(inputs)
+        ]
 
     def _cases(self, inputs: Iterable[Arguments]) -> list[Case]:
         return [
@@ -150,7 +166,7 @@ class Variables(Declaration):
     def passes_for_right(self, mistake: Mistake) -> bool:
         given = Result(plain(mistake.answer, by_label=True))
         named = [part for part in self.check.parts if part.name == mistake.variable]
-        return all(part.judge(given).passed for part in named)
+        return all(part.judge(given, Quantities()).passed for part in named)
 
     def _sealed_mistakes(
         self, variable: str, salt: str, decimals: int
@@ -169,10 +185,13 @@ class Values(Variables):
     answers: Mapping[str, Any]
     decimals: int = 3
     pointers: Mapping[str, str] = field(default_factory=dict)  # by variable
+    quantities: Mapping[str, Any] = field(default_factory=dict)  # the question's numbers, by name
+    selections: bool = False  # whether each answer lists things that are picked by number
 
     @cached_property
     def check(self) -> ValueCheck:
-        return ValueCheck([self._variable(name) for name in self.answers])
+        parts = [self._variable(name) for name in self.answers]
+        return ValueCheck(parts, Quantities.of(self.quantities, self.name))
 
     def _variable(self, name: str) -> Variable:
         salt, right = f"{self.name}/{name}", self._comparable(self.answers[name])
@@ -193,7 +212,9 @@ class Values(Variables):
             self.decimals,
             form_of(right),
             is_share=isinstance(right, float) and 0 < right < 1,
-            size=rough_size(right),
+            is_count=type(right) is int and not is_small_count(right),
+            is_selection=self.selections,
+            size=rough_size(right, WIDE if self.points else NARROW),
             pointer=self.pointers.get(name, ""),
         )
 

@@ -2,38 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 from course.checking.advice.patterns import right_only_at_zero
+from course.checking.advice.pointers import filled
+from course.checking.advice.steps import worked_example
 from course.checking.advice.trends import Trend
-from course.checking.advice.words import Clue, code, fallible
+from course.checking.advice.words import Clue, code, fallible, form_of
 from course.checking.advice.wrong_code import Inquiry
 from course.checking.advice.wrong_results import symptom, whole_story
 from course.checking.arguments import show_argument
 from course.checking.cases import Case, failures
+from course.checking.fingerprint import Fingerprint
 from course.checking.observing import Arguments, Observation, Observer, Result, quietly
 from course.checking.placeholder import about_placeholder
-from course.checking.values import same, show
+from course.checking.values import plain, show
 from course.checking.verdict import Status, Verdict
 
 BY_HAND = Clue("", "Work that example by hand, then follow your code through it line by line.")
-
-
-@dataclass(frozen=True)
-class Fingerprint:
-    """What a known mistake gives on the visible cases, which identifies it without its code."""
-
-    label: str
-    hint: str
-    results: list[Result]
-
-    def matches(self, results: Sequence[Result]) -> bool:
-        """Whether `results`, which may stop short of the edge cases, are this mistake's."""
-        pairs = list(zip(self.results, results, strict=False))
-        # Any number of slips raise the same type of error on every input.
-        if all(own.error for own, _ in pairs) and self.results[0].detail not in results[0].detail:
-            return False
-        return all(own.error == got.error and same(own.value, got.value) for own, got in pairs)
 
 
 @dataclass(frozen=True)
@@ -48,7 +35,8 @@ class FunctionCheck:
     parameters: Sequence[str] = ()  # as the known mistakes name them
     by_label: bool = False  # whether a result holds a dict, for which a Series may stand
     trends: Sequence[Trend] = ()
-    spares: Sequence[Case] = ()  # judge no answer; they show that a mend is no accident
+    spares: Sequence[Case] = ()  # earn no points; they show that a mend is no accident
+    pointer: str = ""
 
     @property
     def variables(self) -> list[str]:
@@ -77,7 +65,8 @@ class FunctionCheck:
             )
         for case, result in zip(self.cases, seen.results, strict=True):
             if not case.passes(result):
-                clue = self._full_account(seen) or self._symptom(seen) or BY_HAND
+                clue = self._full_account(seen) or self._symptom(seen)
+                clue = clue or worked_example(case.steps) or BY_HAND
                 return Verdict(Status.NOT_YET, self._describe(case, result), clue.hint, clue.label)
         if seen.changed_argument:
             return Verdict(
@@ -88,13 +77,31 @@ class FunctionCheck:
             )
         return Verdict(Status.RIGHT, f"`{self.function}` passes all {len(self.cases)} examples.")
 
-    def examine(self, answers: Sequence[object]) -> Verdict:
-        inquiry = Inquiry(self.function, answers[0])
+    def failed_by(self, function: object) -> list[Case]:
+        """The cases that it gets wrong, as far as the first on which it does not finish."""
         with quietly():
-            if (endless := inquiry.endless_call(self.inputs)) is not None:
-                advice = "A `while` loop goes on and on. What in it should make its test false?"
-                happened = f"{self._call(endless)} does not finish."
-                return Verdict(Status.NOT_YET, happened, advice, "Never finishes")
+            endless = Inquiry(self.function, function, self.inputs).endless_call()
+        stuck = endless[0] if endless else None
+        finished = list(takewhile(lambda given: given is not stuck, self.inputs))
+        results, end = self.observer([function], finished).results, len(finished)
+        return [*failures(self.cases[:end], results), *self.cases[end : end + 1]]
+
+    def examine(self, answers: Sequence[object]) -> Verdict:
+        verdict = self._examine(answers)
+        if verdict.passed and self.spares:
+            # Better to hear of it now than from the grader, whose hidden cases are like these.
+            wider = replace(self, cases=[*self._ordinary, *self.spares], spares=(), mistakes=[])
+            if not (further := wider._examine(answers)).passed:
+                return further
+        return verdict
+
+    def _examine(self, answers: Sequence[object]) -> Verdict:
+        inquiry = Inquiry(self.function, answers[0], self.inputs)
+        with quietly():
+            if endless := inquiry.endless_call():
+                given, clue = endless
+                happened = f"{self._call(given)} does not finish."
+                return Verdict(Status.NOT_YET, happened, clue.hint, clue.label)
             seen = self.observer(answers, self.inputs)
             verdict = self.judge(seen)
             if seen.is_blank or self.borrows(seen) or not failures(self.cases, seen.results):
@@ -103,7 +110,8 @@ class FunctionCheck:
         if not clues:
             return verdict
         advice = "\n".join(clue.hint for clue in clues)
-        return replace(verdict, advice=advice, mistake=verdict.mistake or clues[0].label)
+        label = next((clue.label for clue in clues if clue.label), "")
+        return replace(verdict, advice=advice, mistake=verdict.mistake or label)
 
     @fallible
     def _inquire(self, inquiry: Inquiry, seen: Observation) -> list[Clue]:
@@ -112,40 +120,54 @@ class FunctionCheck:
         first = next(i for i, case in enumerate(cases) if not case.passes(results[i]))
         if reordered := inquiry.about_parameters(self.parameters):
             return [reordered]
+        spares = [*self.cases[len(cases) :], *self.spares]
         account, sign = self._full_account(seen), self._symptom(seen)
         if (error := results[first].raised) is not None:
             clues = [inquiry.about_error(error, cases[first].arguments), account]
             if not account and cases[first].is_edge:
                 clues.append(sign)
             elif not account and isinstance(error, ArithmeticError | LookupError):
-                clues.append(inquiry.about_slip(cases, results, self.needed, self.spares))
+                line = inquiry.about_habit() or inquiry.edits(cases, results, spares).whole
+                clues.append(line)
         elif account:
-            clues = [account]
+            habit = inquiry.about_habit()
+            clues = [habit] if habit and habit.label == account.label else [account, habit]
+        elif line := inquiry.about_line(cases, results, self.needed, spares):
+            clues = [sign, line]
         else:
-            clues = [sign, *self._locate(inquiry, cases, results)]
+            test = self._test(cases[first], results[first])
+            clues = [sign, *self._without_a_line(inquiry, seen, test)]
         return [clue for clue in clues if clue]
 
-    def _locate(
-        self, inquiry: Inquiry, cases: list[Case], results: list[Result]
+    def _without_a_line(
+        self, inquiry: Inquiry, seen: Observation, test: Clue | None
     ) -> list[Clue | None]:
-        """The line of the slip or, failing that, what helps the student to find it."""
-        line = (
-            inquiry.about_slip(cases, results, self.needed, self.spares)
-            or inquiry.about_oddity(self.inputs)
-            or inquiry.about_item(cases, results)
-        )
-        if line:
-            return [line]
-        trend = inquiry.about_trends(self.cases, self.trends)
+        """What helps the student to find a slip that the check could not."""
+        cases, results = self._in_question(seen)
+        item = inquiry.about_item(cases, results)
+        passed = list(map(Case.passes, self.cases, seen.results))
+        steps = inquiry.about_steps([case.steps for case in self.cases], passed)
+        if item or (steps and steps.label):
+            return [item, steps, test]
         return [
             right_only_at_zero(cases, results, self.parameters),
-            trend,
-            inquiry.about_working(cases, results),
+            test or inquiry.about_trends(self.cases, self.trends),
+            steps or (None if test else inquiry.about_working(cases, results)),
         ]
+
+    def _test(self, case: Case, result: Result) -> Clue | None:
+        arguments = dict(zip(self.parameters, map(plain, case.arguments), strict=False))
+        is_comparable = form_of(result.value) == form_of(case.expected)
+        text = filled(self.pointer, result.value, arguments) if is_comparable else ""
+        return Clue("", text) if text else None
+
+    @property
+    def _ordinary(self) -> list[Case]:
+        return [case for case in self.cases if not case.is_edge]
 
     def _in_question(self, seen: Observation) -> tuple[list[Case], list[Result]]:
         """The ordinary cases and their results; the edge cases too, once the ordinary pass."""
-        ordinary = [case for case in self.cases if not case.is_edge]
+        ordinary = self._ordinary
         results = seen.results[: len(ordinary)]
         return (ordinary, results) if failures(ordinary, results) else (self.cases, seen.results)
 
@@ -162,7 +184,9 @@ class FunctionCheck:
         cases, results = self._in_question(seen)
         if not failures(cases, results)[0].is_edge:
             return symptom(cases, results, self.parameters)
-        return Clue("Misses the edge case", f"The ordinary cases pass. Now see to {self.edge}.")
+        return Clue(
+            "Misses the edge case", f"The ordinary examples pass. The rest try {self.edge}."
+        )
 
     def _call(self, arguments: Arguments) -> str:
         return code(f"{self.function}({', '.join(map(show_argument, arguments))})")
@@ -179,19 +203,13 @@ class FunctionCheck:
         return vars(self) | {
             "cases": [case.to_json() for case in self.cases],
             "spares": [case.to_json() for case in self.spares],
-            "mistakes": [
-                vars(mistake) | {"results": [[r.value, r.error, r.detail] for r in mistake.results]}
-                for mistake in self.mistakes
-            ],
+            "mistakes": [mistake.to_json() for mistake in self.mistakes],
         }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "FunctionCheck":
         cases = list(map(Case.from_json, data["cases"]))
-        mistakes = [
-            Fingerprint(**mistake | {"results": [Result(*r) for r in mistake["results"]]})
-            for mistake in data["mistakes"]
-        ]
+        mistakes = list(map(Fingerprint.from_json, data["mistakes"]))
         fields: dict[str, Any] = data | {"cases": cases, "mistakes": mistakes}
         fields["spares"] = list(map(Case.from_json, data.get("spares", ())))
         fields["trends"] = [Trend(*trend) for trend in data.get("trends", ())]

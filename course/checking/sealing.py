@@ -63,6 +63,11 @@ class Seal:
         return _digest(f"{self.salt}:{spell(value)}") in self.digests
 
 
+def digest_of(number: float, digits: int, salt: str) -> str:
+    """The hash of one number, rounded as by hand, with a half going up."""
+    return _digest(f"{salt}:{_fixed(number + 1e-9, digits)}")
+
+
 def _spelling(part: Plain, decimals: int) -> str:
     """The one way in which a part of a student's value is written down for hashing."""
     if isinstance(part, list):

@@ -1,13 +1,15 @@
 """The visible check of variables. It holds salted hashes, so that no answer stands in clear."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from course.checking.advice.pointers import filled
 from course.checking.advice.typed_values import clue_from_typing
 from course.checking.advice.words import Clue, code, form_of
-from course.checking.advice.wrong_values import clue_from_value
+from course.checking.advice.wrong_values import clue_from_selection, clue_from_value
 from course.checking.observing import Observation, Observer, Result, quietly
+from course.checking.quantities import Quantities
 from course.checking.sealing import Seal
 from course.checking.values import Plain, is_number, show
 from course.checking.verdict import Status, Verdict
@@ -39,6 +41,8 @@ class Variable:
     decimals: int
     form: str = ""  # of the right value, in the words of `form_of`
     is_share: bool = False
+    is_count: bool = False
+    is_selection: bool = False  # of things by number, so that positions mean nothing
     cautions: Sequence[Caution] = ()
     size: Sequence[float] = ()  # the ends of a wide band that holds the right number
     pointer: str = ""  # what to think about, for when no cause can be named
@@ -46,13 +50,13 @@ class Variable:
     def seal(self, digests: Sequence[str]) -> Seal:
         return Seal(self.salt, self.decimals, digests)
 
-    def judge(self, result: Result) -> Verdict:
+    def judge(self, result: Result, quantities: Quantities) -> Verdict:
         if result.error == "NotImplementedError":
             return Verdict(Status.NOT_ATTEMPTED, f"`{self.name}` is still `...`.")
         happened = f"`{self.name}` is {code(show(result.value, as_tuple=True))}."
         if self.seal(self.right).holds(result.value):
             return Verdict(Status.RIGHT, happened)
-        clue = self.known_mistake(result.value) or self._fault(result.value)
+        clue = self.known_mistake(result.value) or self._fault(result.value, quantities)
         if clue is None:
             return Verdict(Status.READY, happened)
         return Verdict(Status.NOT_YET, happened, clue.hint, clue.label)
@@ -63,19 +67,40 @@ class Variable:
                 return Clue(label, hint)
         return None
 
-    def with_pointer(self, clue: Clue) -> Clue:
-        return clue._replace(hint=f"{clue.hint}\n{self.pointer}".strip() or NO_CLUE)
+    def _with_pointer(self, clue: Clue, value: Plain) -> Clue:
+        pointer = (form_of(value) == self.form and filled(self.pointer, value)) or ""
+        return clue._replace(hint=f"{clue.hint}\n{pointer}".strip() or NO_CLUE)
+
+    def _about_wrong(self, value: Plain, quantities: Quantities) -> Clue:
+        """What a wrong value is made of says more than how it relates to the right one."""
+        right = self.seal(self.right)
+        if form_of(value) == self.form and (reading := quantities.clue(value)):
+            return reading
+        clue = clue_from_selection(value, right) if self.is_selection else self.not_whole(value)
+        clue = clue or clue_from_value(value, right, self.form, self.is_share)
+        if clue and isinstance(value, list) and right.has_length(len(value)):
+            wrong = [i for i, item in enumerate(value) if not right.holds_at((i,), item)]
+            if reading := quantities.clue(value, wrong):
+                clue = clue._replace(hint=f"{clue.hint} {reading.hint}")
+        return self._with_pointer(clue or self._wrong_size(value), value)
+
+    def not_whole(self, value: Plain) -> Clue | None:
+        if self.is_count and is_number(value) and 0 < value < 1:
+            return Clue(
+                "A share for a count",
+                "That is below 1, and a whole number is asked for. What does yours stand for?",
+            )
+        return None
 
     def _wrong_size(self, value: Plain) -> Clue:
         if self.size and is_number(value) and not self.size[0] <= value <= self.size[1]:
             return Clue("", "That is too low." if value < self.size[0] else "That is too high.")
         return Clue("", "")
 
-    def _fault(self, value: Plain) -> Clue | None:
+    def _fault(self, value: Plain, quantities: Quantities) -> Clue | None:
         """What is amiss with a value that is not the right one. None if it is an allowed one."""
         if not self.allowed:
-            clue = clue_from_value(value, self.seal(self.right), self.form, self.is_share)
-            return self.with_pointer(clue or self._wrong_size(value))
+            return self._about_wrong(value, quantities)
         if isinstance(self.allowed[0], str):
             if isinstance(value, str) and value.strip().casefold() in self.allowed:
                 return None
@@ -88,7 +113,8 @@ class Variable:
         if not is_number(value):
             return Clue("The wrong form", f"That is {form_of(value)}. {wanted}")
         if not low <= value <= high:
-            return Clue("Out of range", wanted)
+            guess = " Is yours a position in a list, or a percentage?" if value > high == 1 else ""
+            return Clue("Out of range", wanted + guess)
         stretches = [caution for caution in self.cautions if caution.low <= value <= caution.high]
         return Clue(stretches[0].label, stretches[0].hint) if stretches else None
 
@@ -96,6 +122,7 @@ class Variable:
 @dataclass(frozen=True)
 class ValueCheck:
     parts: list[Variable]
+    quantities: Quantities = field(default_factory=Quantities)
 
     @property
     def variables(self) -> list[str]:
@@ -125,14 +152,19 @@ class ValueCheck:
         if any(other.seal(other.right).holds(value) for other in self.parts if other is not part):
             hint = "That answers another part of this exercise. Which one is asked for here?"
             return Clue("Answers another part", hint)
-        if form_of(value) != part.form:
+        if (
+            part.is_selection
+            or form_of(value) != part.form
+            or self.quantities.reading(value)
+            or part.not_whole(value)
+        ):
             return None
         with quietly():
-            clue = clue_from_typing(part.name, value, part.seal(part.right))
-        return part.with_pointer(clue) if clue else None
+            return clue_from_typing(part.name, value, part.seal(part.right))
 
     def judge_each(self, seen: Observation) -> list[Verdict]:
-        return [part.judge(result) for part, result in zip(self.parts, seen.results, strict=True)]
+        pairs = zip(self.parts, seen.results, strict=True)
+        return [part.judge(result, self.quantities) for part, result in pairs]
 
     def judge(self, seen: Observation) -> Verdict:
         return self.summary(self.judge_each(seen))
@@ -164,7 +196,7 @@ class ValueCheck:
         return Verdict(Status.RIGHT, happened)
 
     def to_json(self) -> dict[str, Any]:
-        return {"parts": [vars(part) for part in self.parts]}
+        return {"parts": [vars(part) for part in self.parts], "quantities": vars(self.quantities)}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "ValueCheck":
@@ -172,5 +204,6 @@ class ValueCheck:
             [
                 Variable(**part | {"cautions": [Caution(*c) for c in part.get("cautions", ())]})
                 for part in data["parts"]
-            ]
+            ],
+            Quantities(**data.get("quantities", {})),
         )

@@ -125,6 +125,13 @@ def parts(value: Plain, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any,
             yield from parts(item, (*path, step))
 
 
+def numbers_in(value: Plain) -> list[float]:
+    if isinstance(value, list | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return [number for item in items for number in numbers_in(item)]
+    return [value] if is_number(value) else []
+
+
 def each_number(value: Plain, change: Callable[[Any], Any]) -> Plain:
     """`value` with `change` applied to every finite number in it."""
     if isinstance(value, list):

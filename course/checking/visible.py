@@ -1,20 +1,28 @@
 """The `check` that a lesson calls."""
 
 import difflib
+import gc
 import os
 import sys
 import textwrap
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from IPython.display import display
 
+from course.checking.advice.source import Source, outside_values
+from course.checking.advice.words import fallible
+from course.checking.cell_errors import explain_cell_errors
+from course.checking.function_check import FunctionCheck
 from course.checking.hidden import score
 from course.checking.replies import Note, Summary
 from course.checking.solutions import read_solution
-from course.checking.table import Table
+from course.checking.table import Check, Table
+from course.checking.value_check import ValueCheck
 from course.checking.verdict import Status, Verdict
 from course.errors import CourseError
 
@@ -44,6 +52,8 @@ class Checks:
         self._lesson = lesson
         self._folder = Path.cwd()
         self._hints_given: Counter[str] = Counter()
+        if not _mode():
+            explain_cell_errors()
 
     @cached_property
     def _table(self) -> Table:
@@ -58,7 +68,11 @@ class Checks:
             raise Miscalled(f'"{name}" is a written answer, so it has hints but no check.')
         if len(answers) != len(check.variables):
             raise Miscalled(f'Call it as check("{name}", {", ".join(check.variables)}).')
-        verdict, hints = check.examine(answers), self._table.hints.get(name)
+        with _old_objects_set_aside():
+            verdict, hints = check.examine(answers), self._table.hints.get(name)
+        if verdict.status is Status.NOT_YET and (helper := self._unsound_helper(check, answers[0])):
+            advice = f"It calls `{helper}`, which does not pass its own check yet. Start there."
+            verdict = replace(verdict, advice=advice, mistake="Calls a function that is wrong")
         if not verdict.passed and hints:
             offer = f'Stuck? Run `check.hint("{name}")` in a new cell.'
             verdict = replace(verdict, advice=f"{verdict.advice}\n{offer}".strip())
@@ -66,8 +80,10 @@ class Checks:
         if _mode() == "validate" and not verdict.passed:
             raise NotPassed(repr(verdict))
         display(verdict)
-        if verdict.status is Status.NOT_YET and not verdict.mistake and hints:
-            display(Note(f"**A nudge.** {hints[0]}"))  # the check could name no cause
+        # The first hint may be about another variable, which a pointer never is.
+        is_pointed = isinstance(check, ValueCheck) and all(part.pointer for part in check.parts)
+        if verdict.status is Status.NOT_YET and not verdict.mistake and hints and not is_pointed:
+            display(Note(f"**The first hint.** {hints[0]}"))  # the check could name no cause
 
     def hint(self, exercise: str) -> None:
         """Show an exercise's next hint, below those that it has already given."""
@@ -121,6 +137,21 @@ class Checks:
         """The points earned, where grader_tests/ can be reached. nbgrader reads the float."""
         return score(self._folder, self._lesson, exercise, answers)
 
+    @fallible
+    def _unsound_helper(self, check: Check, answer: object) -> str:
+        """The answer to another exercise that this answer calls, if that one may be to blame."""
+        source = Source.of(answer)
+        used = outside_values(answer, source.tree) if source else {}
+        for other in self._table.checks.values():
+            if other is check or not isinstance(other, FunctionCheck):
+                continue
+            helper = used.get(other.function)
+            failed = other.failed_by(helper) if callable(helper) else []
+            # A helper that misses only its edge case cannot spoil an ordinary example.
+            if failed and (not failed[0].is_edge or _fails_only_at_edges(check, answer)):
+                return other.function
+        return ""
+
     def _find(self, exercise: object) -> str:
         """The name of the exercise that is meant, also by its function or one of its variables."""
         checks = self._table.checks
@@ -137,6 +168,20 @@ class Checks:
             f'Did you mean "{spellings[near[0]]}"?' if near else f"There are: {', '.join(known)}."
         )
         raise Miscalled(f"There is no exercise {given[:60]!r} here. {guess}")
+
+
+def _fails_only_at_edges(check: Check, answer: object) -> bool:
+    return isinstance(check, FunctionCheck) and all(c.is_edge for c in check.failed_by(answer))
+
+
+@contextmanager
+def _old_objects_set_aside() -> Iterator[None]:
+    """One search for garbage through all that a lesson imports takes as long as a whole check."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 def _mode() -> str:

@@ -100,9 +100,8 @@ def _pile(resamples: Resamples, taken: int) -> Iterator[Shape]:
     sizes, edges = np.histogram(results, BINS, (left, right))
     top = max(int(sizes.max()), 5)
     ticks = {x: f"{x:.3g}" for x in (left, (left + right) / 2, right)}
-    plot = Plot(
-        f"{resamples.ratio.name} on a resample", "resamples", ticks, {0: "0", top: str(top)}
-    )
+    caption = f"{resamples.ratio.name} on a resample (● this one)"
+    plot = Plot(caption, "resamples", ticks, {0: "0", top: str(top)})
     if taken >= FEWEST_FOR_AN_INTERVAL:
         low, high = plot.x(_interval(results))
         yield Box(low, plot.TOP, high - low, plot.BOTTOM - plot.TOP, ACCENT_TINT)
@@ -111,4 +110,4 @@ def _pile(resamples: Resamples, taken: int) -> Iterator[Shape]:
     for x, end, y in zip(plot.x(edges[:-1]), plot.x(edges[1:]), plot.y(sizes), strict=True):
         yield Box(x, y, end - x - 1, plot.BOTTOM - y, ACCENT)
     if not math.isnan(results[-1]):
-        yield Dot(plot.x(results[-1]), plot.BOTTOM, INK, radius=4, hollow=True)
+        yield Dot(plot.x(results[-1]), plot.BOTTOM, INK, radius=4)

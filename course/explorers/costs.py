@@ -105,11 +105,12 @@ def cost_explorer(data: Scored) -> Explorer:
     def view(false_alarm: int, miss: int, threshold: float) -> View:
         curve, counts = curves[false_alarm, miss], sweep.at(threshold)
         bill = bill_panel("The bill", counts, false_alarm, miss)
+        place = "You have found it." if curve.at(threshold) == curve.lowest else "Where is it?"
         return View(
             [Panel("The cost curve", curve.shapes(EVEN, threshold, "")), bill],
             f"At {_caption(threshold)}: FP {counts.fp:,} and FN {counts.fn:,} cost "
-            f"€{curve.at(threshold):,}. The cheapest threshold costs €{curve.lowest:,}, "
-            f"at {_caption(curve.bottom())}, and never flagging costs €{curve.never_flagging:,}.",
+            f"€{curve.at(threshold):,}. Never flagging costs €{curve.never_flagging:,}, and the "
+            f"cheapest threshold costs €{curve.lowest:,}. {place}",
         )
 
     # The threshold comes last, so that neighbouring frames share a curve and compress well.

@@ -80,9 +80,9 @@ def _intervals_panel(evidence: dict[str, int]) -> Panel:
 
 def _widths_panel(size: int, percent: int) -> Panel:
     plot = Plot(
-        "test-set size, doubling at each step",
+        "test-set size, on a log scale",
         "width",
-        {step: f"{SIZES[step]:,}" for step in (0, 3, 5, 7)},
+        {step: f"{size:,}" if step % 2 else "" for step, size in enumerate(SIZES)},
         {width: f"{width:g}" for width in (0, 0.2, 0.4, 0.6)},
     )
     steps, now = np.arange(len(SIZES)), SIZES.index(size)

@@ -102,15 +102,15 @@ def email_cost_curve() -> tuple[Figure, str]:
 @picture
 def two_choices() -> tuple[Figure, str]:
     figure = canvas(7.2, 3.1)
-    panels = [(12, 1, "0.25", 0.25), (MISS_PRICE, 0.04, "0.013", 4 / 304)]
+    panels = [(12, 1, "0.25", 0.25), (MISS_PRICE, 0.06, "0.013", 4 / 304)]
     for ax, (miss, widest, caption, tie) in zip(figure.subplots(1, 2), panels, strict=True):
         ax.plot([0, 1], [0, miss], "--", color=GREEN, label="let it pass, and risk a miss")
         ax.plot([0, 1], [FALSE_ALARM_PRICE, 0], label="flag it, and risk a false alarm")
         ax.axvspan(tie, 1, color=WASH, zorder=0)
         ax.plot(tie, tie * miss, "o", color=INK)
-        ax.text((tie + widest) / 2, 11.6, "cheaper to flag", ha="center")
+        ax.text((tie + widest) / 2, 17.2, "cheaper to flag", ha="center")
         ax.set_xticks([0, tie, widest], ["0", caption, f"{widest:g}"])
-        ax.set(xlim=(0, widest), ylim=(0, 13), yticks=[0, 4, 8, 12])
+        ax.set(xlim=(0, widest), ylim=(0, 19), yticks=[0, 4, 8, 12, 16])
         ax.set(xlabel="p, the probability of fraud")
         ax.set_title(f"A miss costs €{miss}" + (" (zoomed in)" if widest < 1 else ""))
     figure.axes[0].set_ylabel("expected cost (€)")

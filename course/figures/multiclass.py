@@ -122,8 +122,9 @@ def classes_by_weight(
         edges = np.cumsum([0, *sizes]) / sizes.sum()
         bars = ax.bar(edges[:-1], scores, np.diff(edges), align="edge", color=COLOURS, ec=PAPER)
         for bar, name, score in zip(bars, names, scores, strict=True):
-            place, text = (bar.get_center()[0], 0.025), f"{name} {score:.2f}"
-            ax.text(*place, text, rotation=90, ha="center", color=PAPER, size=9, weight="bold")
+            height, colour = (0.025, PAPER) if bar.get_width() > 0.1 else (score + 0.025, INK)
+            place, text = (bar.get_center()[0], height), f"{name} {score:.2f}"
+            ax.text(*place, text, rotation=90, ha="center", color=colour, size=9, weight="bold")
         mean = f1_score(truth, answers, average=average)
         ax.axhline(mean, color=INK, ls="--", lw=1.4)
         ax.text(1, mean + 0.02, f"{mean:.3f}", ha="right", weight="bold")

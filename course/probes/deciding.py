@@ -93,6 +93,8 @@ class ChooseAndMeasure:
         width = (high - low) / (2 * 1.96 * on_test.std() / math.sqrt(TEST_ROWS))
         if not (low < cost < high and WIDTHS[0] < width < WIDTHS[1]):
             happened = f"gave {low:.2f} to {high:.2f}, which is not a 95% interval for {cost:.2f}."
+            if low <= cost <= high:
+                happened += " It is too wide." if width > 1 else " It is too narrow."
             return Flaw(happened, "Not a 95% interval for the mean", 0.5)
         return None
 

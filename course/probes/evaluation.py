@@ -33,6 +33,7 @@ class EvaluationProbe(ABC):
 
     description: str  # of what the function is given
     metric: str  # "accuracy" or "AUC"
+    features = 0  # that the model must be given, where the exercise says
 
     @abstractmethod
     def plant(self, seed: int) -> Planted:
@@ -63,6 +64,8 @@ class EvaluationProbe(ABC):
             "step_fits": logbook.step_fits,
             "banned": sorted(logbook.banned_seen),
             "unrecognised": logbook.unrecognised,
+            "labels_seen": logbook.labels_seen,
+            "features": logbook.fewest_features,
             "changed": not table.equals(logbook.planted.table),
         }
 
@@ -82,6 +85,9 @@ class EvaluationProbe(ABC):
         for name in planted.banned:
             if name in record["banned"]:
                 yield Flaw(f"gave the column `{name}` to the model.", f"Gives the model {name}")
+        if record["labels_seen"]:
+            happened = "gave the model a column that holds the very labels that it should predict."
+            yield Flaw(happened, "Gives the model the labels")
         if not all(one.entry["own_labels"] for one in rounds):
             yield Flaw("fitted the model on labels that are not its rows' own.", "Wrong labels")
         honest = [one for one in rounds if one.tested]
@@ -95,6 +101,9 @@ class EvaluationProbe(ABC):
             yield Flaw("never fitted on more than a few of the rows. Are the two sides swapped?")
         if not is_fair:
             yield self._wrong_result(result, fair[0], honest, planted)
+        if record["features"] < self.features:
+            happened = f"gave the model only {record['features']} of the {self.features} columns."
+            yield Flaw(f"split the rows soundly, but {happened}", "Leaves out a feature", 0.5)
         if record["changed"]:
             yield CHANGED_THE_TABLE
 

@@ -1,6 +1,7 @@
 """A probe for the project's model: it is fitted on some rows, and scored on others."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from course import data
 from course.checking.behaviour_check import Flaw
 from course.checking.values import Plain
 
-TRAINING_ROWS, NEW_ROWS = 1500, 1500
+TRAINING_ROWS, NEW_ROWS, FEW_ROWS = 1500, 1500, 300
 QUESTIONS = {
     "high income": "people from the census",
     "low income": "people from the census, with 1 now meaning a low income",
@@ -47,6 +48,15 @@ def drawn(question: str, seed: int) -> data.Split:
     )
 
 
+def _fits_without_gaps(function: Callable[..., Any], split: data.Split) -> bool:
+    features, labels = pd.DataFrame(split.X_train), pd.Series(split.y_train)
+    whole = features.dropna().head(FEW_ROWS)
+    with suppress(Exception):
+        function(whole, labels.loc[whole.index])
+        return True
+    return False
+
+
 class FitModel:
     """The answer sees the training rows. Its model then sees the new rows, but not their labels."""
 
@@ -55,7 +65,12 @@ class FitModel:
 
     def run(self, function: Callable[..., Any], question: str, seed: int) -> Plain:
         split = drawn(question, seed)
-        model = function(split.X_train, split.y_train)
+        try:
+            model = function(split.X_train, split.y_train)
+        except ValueError as error:
+            if "NaN" in str(error) and _fits_without_gaps(function, drawn(question, seed)):
+                return {"stopped_by_gaps": True}
+            raise
         if not hasattr(model, "predict_proba"):
             return {"type": type(model).__name__}
         try:
@@ -64,6 +79,9 @@ class FitModel:
             return {"error": str(error).partition("\n")[0].replace("`", "'")}
 
     def flaw(self, record: Plain, expected: Plain, question: str, seed: int) -> Flaw | None:
+        if "stopped_by_gaps" in record:
+            happened = "raised a `ValueError`. It works on rows that have no gaps."
+            return Flaw(happened, "Leaves gaps unfilled")
         if "type" in record:
             happened = f"returned a `{record['type']}`, which has no `predict_proba`."
             return Flaw(happened, "Returns no model")

@@ -50,11 +50,14 @@ class PipelineAccuracy(EvaluationProbe):
 class SpeakerAccuracy(EvaluationProbe):
     description = "a model that records what it sees, and 15 speakers' rows in no order"
     metric = "accuracy"
+    features = 9
 
     def plant(self, seed: int) -> Planted:
         rng = np.random.default_rng(seed)
         speakers = rng.permutation(np.repeat(np.arange(15), rng.integers(6, 11, 15)))
-        table = tagged_table(len(speakers), [f"sound_{number}" for number in range(1, 10)])
+        table = tagged_table(
+            len(speakers), [f"sound_{number}" for number in range(1, self.features + 1)]
+        )
         table.insert(0, "speaker", speakers)
         table["vowel"] = rng.permutation(np.resize(["hid", "had", "hod"], len(table)))
         return Planted.of(table, table["vowel"], ["vowel", "speaker"], seed)

@@ -4,6 +4,7 @@ Every feature in a planted table is a tag: a thousand times its column's number,
 So a spy knows a row however the table was split, shuffled, copied or turned into an array.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -53,6 +54,8 @@ class Logbook:
     step_fits: list[list[int]] = field(default_factory=list)
     banned_seen: set[str] = field(default_factory=set)
     unrecognised: bool = False
+    labels_seen: bool = False  # among the features, under any name
+    fewest_features: float = math.inf
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -71,6 +74,8 @@ class Logbook:
         for name in self.planted.banned:
             if self.planted.table[name].iloc[rows].tolist() in columns:
                 self.banned_seen.add(name)
+        labels = self.planted.labels[rows].tolist()
+        self.labels_seen |= any(_is_recoding(column, labels) for column in columns)
         return rows, round(tags[0] % 1 / STAMP)
 
     def _are_tags(self, values: list[Any]) -> bool:
@@ -80,6 +85,14 @@ class Logbook:
             and value % ROWS_A_COLUMN < len(self.planted.labels)
             for value in values
         )
+
+
+def _is_recoding(column: list[Any], labels: list[Any]) -> bool:
+    """On too few rows, any column might be one."""
+    classes = len(set(labels))
+    if not 1 < classes <= len(labels) / 4:
+        return False
+    return len(set(column)) == len(set(zip(column, labels, strict=True))) == classes
 
 
 class SpyModel(ClassifierMixin, BaseEstimator):
@@ -92,6 +105,7 @@ class SpyModel(ClassifierMixin, BaseEstimator):
         planted = self.logbook.planted
         check_consistent_length(X, y)
         rows, prepared_by = self.logbook.read(X)
+        self.logbook.fewest_features = min(self.logbook.fewest_features, np.shape(X)[-1])
         # The labels may be recoded, as long as each class keeps a name of its own.
         pairs = set(zip(planted.labels[rows].tolist(), np.ravel(y).tolist(), strict=True))
         class_named = {name: label for label, name in pairs}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -46,8 +47,10 @@ class TableProbe:
     def flaw(self, record: Plain, expected: Plain, *case: Plain) -> Flaw | None:
         if record["result"] is None:
             return Flaw("returned nothing. Does it end in `return`?", "Returns nothing")
-        if difference := next(_differences(expected, record["result"]), None):
-            return Flaw(difference)
+        if differences := list(_differences(expected, record["result"])):
+            first, columns = differences[0], {(flaw.labels or ())[1:] for flaw in differences}
+            # When several columns are off, the fault is more likely in a line that they share.
+            return replace(first, labels=()) if first.labels and len(columns) > 1 else first
         return CHANGED_THE_TABLE if record["changed"] else None
 
 
@@ -73,20 +76,30 @@ def _as_code(value: Plain) -> str:
     return f"pd.DataFrame({columns}{index})".replace(" nan", " np.nan").replace("[nan", "[np.nan")
 
 
-def _differences(expected: Plain, result: Plain, keys: tuple[str, ...] = ()) -> Iterator[str]:
-    """Each way in which a result differs, in words. `keys` lead to the part in hand."""
+def _differences(expected: Plain, result: Plain, keys: tuple[str, ...] = ()) -> Iterator[Flaw]:
+    """Each way in which a result differs. `keys` lead to the part in hand."""
     where = f" for {', '.join(f'`{key}`' for key in keys)}" if keys else ""
     if not isinstance(expected, dict):
         if not _close(expected, result):
-            yield f"gave `{show(result)}`{where}; expected `{show(expected)}`."
+            happened = f"gave `{show(result)}`{where}; expected `{show(expected)}`."
+            yield Flaw(happened, labels=keys)
     elif not isinstance(result, dict):
-        yield f"gave `{show(result)}`{where}; expected the labels `{list(expected)}`."
+        yield Flaw(f"gave `{show(result)}`{where}; expected the labels `{list(expected)}`.")
     elif expected.keys() - result.keys() or (not keys and result.keys() - expected.keys()):
         kind = "columns" if keys else "labels"
-        yield f"gave the {kind} `{show(list(result))}`; expected `{list(expected)}`."
+        happened = f"gave the {kind} `{show(list(result))}`; expected `{list(expected)}`."
+        if result and not keys and result.keys() == _columns_of(expected):
+            happened += " Those are the names of its columns."
+        elif result and all(key.isdigit() for key in result):
+            happened += " Yours are only numbers."
+        yield Flaw(happened, labels=())
     else:
         for key in expected:
             yield from _differences(expected[key], result[key], (*keys, key))
+
+
+def _columns_of(rows: dict[str, Plain]) -> set[str]:
+    return {name for row in rows.values() if isinstance(row, dict) for name in row}
 
 
 def _close(expected: Plain, result: Plain) -> bool:

@@ -17,15 +17,31 @@ ROUNDING = ("int", "round")  # moved on to a count, they would only vanish
 def bracket_edits(place: Place) -> Iterator[Edit]:
     node = place.node
     if _is_arithmetic(node) and not _continues_row(node, place.parent):
+        is_sum = all(_strength(operator) == 1 for operator in _row(node)[1::2])
         for row in _regroupings(_row(node)):
-            yield place.becomes(_tree(row), Slip.BRACKETS)
+            yield place.becomes(_tree(row), Slip.SIGNS if is_sum else Slip.BRACKETS)
     if _is_arithmetic(node) and (left := _subject(node.left)):  # sum(a) * b, and sum(a) * sum(b)
         for right in filter(None, [node.right, _subject(node.right)]):
-            yield place.becomes(_applied(node.left, binary(left, node.op, right)), Slip.BRACKETS)
+            yield place.becomes(_applied(node.left, binary(left, node.op, right)), Slip.SCOPE)
+    if _is_arithmetic(node) and _is_arithmetic(node.left):  # (a + (b - c)) * d
+        inner = binary(node.left.right, node.op, node.right)
+        yield place.becomes(binary(node.left.left, node.left.op, inner), Slip.BRACKETS)
     inside = _subject(node)
     if _is_arithmetic(inside):  # sum(a * b)
         outside = binary(_applied(node, inside.left), inside.op, inside.right)
-        yield place.becomes(outside, Slip.BRACKETS)
+        yield place.becomes(outside, Slip.SCOPE)
+
+
+def retyped_operators(place: Place) -> Iterator[Edit]:
+    """Another operator that makes the same text group otherwise: `a + b * c` for `a + b + c`."""
+    if not _is_arithmetic(place.node) or _continues_row(place.node, place.parent):
+        return
+    row = _row(place.node)
+    for index in range(1, len(row), 2) if len(row) > 3 else ():
+        for operator in (ast.Add(), ast.Sub(), ast.Mult(), ast.Div()):
+            if _strength(operator) != _strength(row[index]):
+                retyped = _tree([*row[:index], operator, *row[index + 1 :]])
+                yield place.becomes(retyped, Slip.OPERATOR)
 
 
 def exchanged_terms(place: Place) -> Iterator[Edit]:

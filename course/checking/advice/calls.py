@@ -13,6 +13,7 @@ from course.checking.advice.words import NONE, code, listing
 
 # NumPy's settings, which swallow a number that was meant as data.
 SETTINGS = ("axis", "dtype")
+MOST_DESCRIBED = 3
 
 
 def failed_call(error: BaseException, call: ast.Call, scene: Scene) -> str:
@@ -22,21 +23,33 @@ def failed_call(error: BaseException, call: ast.Call, scene: Scene) -> str:
     values = [scene.value(argument) for argument in call.args]
     if any(value is None for value in values):
         return f"{name} is given `None`. {NONE}"
-    if len(values) > 1 and function in (sum, len, sorted, set, list):
+    if len(values) > 1 and function in (sum, len, sorted, set, list, tuple):
         return f"{name} takes its items together, as one list. Put square brackets round them."
+    if function is range and any(isinstance(value, float) for value in values):
+        return "`range` counts in whole numbers only. `np.arange` takes fractions too."
     if fault := _misfit(function, call):
         return fault
     if isinstance(error, np.exceptions.AxisError):
         return "The array has no such axis. A table has two, 0 and 1, and a single row has only 0."
-    if values and isinstance(values[0], list | np.ndarray) and np.size(values[0][:1]) == 0:
+    if values and _is_empty(values[0]):
         return f"{quote(call.args[0])} is empty here, and {name} needs at least one item."
     if scene.is_inside_call:
-        return f"{name} refuses what it is given. Its own message says why."
+        given = [*call.args, *(keyword.value for keyword in call.keywords)]
+        tables = [one for one in given if np.iterable(scene.value(one))]
+        said = scene.says_of_known(tables[:MOST_DESCRIBED])
+        sizes = f" Here, {said}." if said else ""
+        return f"{name} refuses what it is given. Its own message says why.{sizes}"
     said = scene.says_of_known(call.args)
     return f"{name} can't work with what it is given: {said}." if said else ""
 
 
+def _is_empty(value: Any) -> bool:
+    return value.size == 0 if isinstance(value, np.ndarray) else type(value) is list and not value
+
+
 def _not_a_function(value: Any, call: ast.Call, scene: Scene) -> str:
+    if value is ...:
+        return "Put your answer in place of the `...`."
     opening = f"{scene.says(call.func)}, but the round bracket after it calls it as a function."
     if getattr(call.func, "id", "") in scene.frame.f_builtins:
         return f"{opening} A variable has taken the name of Python's {quote(call.func)}. Rename it."

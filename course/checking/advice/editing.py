@@ -3,12 +3,13 @@
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, groupby, permutations
 
 from course.checking.advice.edits import Change, Edit, Place, Slip, places
 from course.checking.advice.guards import binary
-from course.checking.advice.replacements import ARITHMETIC, REPLACEMENTS, is_numeral
+from course.checking.advice.replacements import ARITHMETIC, REGROUPINGS, REPLACEMENTS, is_numeral
 from course.checking.advice.source import is_filler, parameters, variables
 
 
@@ -16,11 +17,11 @@ def small_edits(function: ast.FunctionDef) -> Iterator[Edit]:
     given, names = parameters(function), variables(function)
     spots = [place for place in places(function) if not is_filler(place.node)]
     repeated = _repeated(spots)
-    for edits_at in REPLACEMENTS:
+    for edits_at in (*REGROUPINGS, _removals, *REPLACEMENTS):
         yield from _here_or_everywhere(edits_at, spots, repeated)
     reads = [place for place in spots if _is_read(place.node)]
     yield from _renamings(reads, names)
-    for edits_at in (partial(_fixed_numbers, names=given), _removals, _totals):
+    for edits_at in (partial(_fixed_numbers, names=given), _totals):
         yield from _here_or_everywhere(edits_at, spots, repeated)
     for place in reads:
         yield from _selections(place, names, given)
@@ -45,7 +46,7 @@ def _here_or_everywhere(
     for twins in repeated:
         for edits in zip(*map(edits_at, twins), strict=False):
             changes = [change for edit in edits for change in edit.changes]
-            yield Edit(edits[0].slip, edits[0].line, changes, max(edit.line for edit in edits))
+            yield replace(edits[0], changes=changes, last_line=max(edit.line for edit in edits))
 
 
 def _repeated(spots: list[Place]) -> list[list[Place]]:

@@ -17,16 +17,19 @@ class Slip(Enum):
     """The kinds of slip that an edit can mend, each with what the student is told."""
 
     BRACKETS = "Check its brackets: Python does `**` first, then `*` and `/`, then `+` and `-`."
+    SIGNS = "Check each sign. A minus in front of a bracket turns round every sign inside it."
+    SCOPE = "Which should come first, the arithmetic or the function? Look at what it is given."
     OPERATOR = "One of its operators is not the one that you need."
     JOIN = "With an array, `+` adds to every item. It joins only two lists; see `np.append`."
-    COMPARISON = "Look at its comparison. Which way should it point, and does a tie count?"
-    LOGIC = (
-        "Look at its condition. Must all of its parts hold, or just one? Is it the right way up?"
-    )
+    TIE = "Look at its comparison. Does a tie count?"
+    COMPARISON = "Look at its comparison. Is it the test that you mean, and the right way round?"
+    LOGIC = "Look at its condition. Must all of its parts hold, or just one?"
+    NEGATION = "Look at its condition. Does it hold when you want it to, or when you don't?"
     HALF = "Each side of `and` or `or` is a test of its own. Does each say all that you mean?"
     UPDATE = "Should it replace the old value, or build on it?"
     BRANCHES = "Each `if` is tested afresh, and an `else` belongs to the last alone. See `elif`."
     LEAVING = "It ends the whole loop, not just this turn. What about the turns still to come?"
+    STAYING = "Once that happens, should the loop go on? A later turn may spoil the result."
     INDENTATION = "Look at how far it is indented. When should it run, and how many times?"
     FUNCTION = "It calls a function that does something other than what you need."
     AXIS = "Should it work along each row, down each column, or on everything at once?"
@@ -48,6 +51,7 @@ class Edit:
     line: int
     changes: Sequence[Change]
     last_line: int = 0  # of an edit that is made in several places
+    piece: ast.expr | None = None  # of the line, where the slip lies
 
     @contextmanager
     def applied(self) -> Iterator[None]:
@@ -79,11 +83,17 @@ class Place:
         _locate(new, self.node)
         held = getattr(self.parent, self.field)
         if isinstance(held, list):
-            return Edit(slip, self.node.lineno, [(held, held.index(self.node), new)])
-        return Edit(slip, self.node.lineno, [(self.parent, self.field, new)])
+            return self._edit(slip, [(held, held.index(self.node), new)])
+        return self._edit(slip, [(self.parent, self.field, new)])
 
     def sets(self, slip: Slip, **fields: Any) -> Edit:
-        return Edit(slip, self.node.lineno, [(self.node, *item) for item in fields.items()])
+        return self._edit(slip, [(self.node, *item) for item in fields.items()])
+
+    def _edit(self, slip: Slip, changes: list[Change]) -> Edit:
+        # To single out one name or number would be to give the mend.
+        piece = self.parent if isinstance(self.node, ast.Name | ast.Constant) else self.node
+        is_quotable = isinstance(piece, ast.expr) and not isinstance(piece, ast.Slice | ast.Tuple)
+        return Edit(slip, self.node.lineno, changes, piece=piece if is_quotable else None)
 
 
 def _locate(new: ast.AST, old: ast.AST) -> None:

@@ -1,7 +1,7 @@
 """Make edited code stop in time and do no harm, with no signal and no second process.
 
-Every turn of a loop and every call reports to a meter, which raises when its time is up. The two
-ways to spend long in one step of plain Python, a huge power and a huge range, are refused.
+Every turn of a loop and every call reports to a meter, which raises when its time is up. The ways
+to spend long in one step are refused: a huge power, range or list, and a list that holds itself.
 """
 
 import ast
@@ -11,8 +11,13 @@ from itertools import islice, product
 from typing import Any
 
 TICK, EXPONENT, INDEX, EVERY_PAIR = "__tick__", "__exponent__", "__index__", "__product__"
+NESTING = "__nesting__"
+CONTAINERS = {list, tuple, dict}
+DEEPEST = 5
 LARGEST_EXPONENT = 1000
 LONGEST_RANGE = 100_000
+
+_NESTING_CHECK = ast.parse(f"{NESTING}(locals())").body[0]
 
 
 class OutOfTime(BaseException):
@@ -40,6 +45,7 @@ class Meter:
             TICK: self.tick,
             EXPONENT: _small_exponent,
             INDEX: copy.copy,
+            NESTING: _refuse_deep_nesting,
             "range": _short_range,
             "pow": _power,
             EVERY_PAIR: _few_pairs,
@@ -58,7 +64,51 @@ def add_guards(tree: ast.AST) -> None:
             node.value = _call(EXPONENT, node.value)
         elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
             node.slice = _copied(node.slice)
+        elif (
+            isinstance(node, ast.Constant)
+            and type(node.value) is int
+            and node.value > LONGEST_RANGE
+        ):
+            node.value = float(node.value)  # no edit can then make a list or an array that long
     ast.fix_missing_locations(tree)
+
+
+def with_nesting_checks(statement: Any) -> Any:
+    """A copy in which whatever may store something in a list is followed by a look at the lists.
+
+    An edit may give `gaps.append(gaps)`, and NumPy would never finish reading that list.
+    """
+    if not hasattr(statement, "body"):
+        return statement
+    fields = dict(vars(statement))
+    for field in fields.keys() & {"body", "orelse", "finalbody", "handlers"}:
+        fields[field] = []
+        for inner in getattr(statement, field):
+            fields[field].append(with_nesting_checks(inner))
+            if _may_store(inner):
+                fields[field].append(_NESTING_CHECK)
+    return type(statement)(**fields)
+
+
+def _may_store(statement: Any) -> bool:
+    if isinstance(statement, ast.Expr):
+        return isinstance(statement.value, ast.Call | ast.ListComp) and not is_tick(statement)
+    if not isinstance(statement, ast.Assign | ast.AugAssign):
+        return False
+    target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
+    value = statement.value
+    sides = [value.left, value.right] if isinstance(value, ast.BinOp) else [value]
+    return isinstance(target, ast.Subscript) or any(isinstance(x, ast.List) for x in sides)
+
+
+def _refuse_deep_nesting(variables: dict[str, Any]) -> None:
+    level: list[Any] = [variables]
+    for _ in range(DEEPEST):
+        contents = (one.values() if type(one) is dict else one for one in level)
+        level = [*{id(x): x for items in contents for x in items if type(x) in CONTAINERS}.values()]
+        if not level:
+            return
+    raise OutOfTime
 
 
 def _copied(index: ast.expr) -> ast.expr:
@@ -94,7 +144,7 @@ def _call(name: str, *arguments: ast.expr) -> ast.Call:
 def _small_exponent(exponent: Any) -> Any:
     if isinstance(exponent, int) and abs(exponent) > LARGEST_EXPONENT:
         raise OverflowError("the exponent is too large to try")
-    return exponent
+    return float(exponent) if isinstance(exponent, int) and exponent > 5 else exponent  # as 10**9
 
 
 def _power(base: Any, exponent: Any) -> Any:

@@ -1,25 +1,33 @@
-"""What can be said of a wrong function by reading it."""
+"""What is nearly always a mistake, and can be seen by reading the code."""
 
 import ast
-from collections.abc import Iterator, Sequence
-from types import ModuleType
-from typing import Any
+from collections.abc import Iterator
 
 from course.checking.advice.source import (
     Source,
-    names,
-    outside_values,
-    parameters,
+    called_name,
     quote,
-    variables,
 )
 from course.checking.advice.words import Clue, code
 
 Found = Iterator[Clue]
+NUMPY_IN_PLACE = {
+    "fill_diagonal",
+    "put",
+    "putmask",
+    "place",
+    "copyto",
+    "seterr",
+    "set_printoptions",
+}
+COPYING = {
+    *("sorted", "reversed", "list", "set", "float", "int", "round", "abs", "astype", "reshape"),
+    *("sort_values", "sort_index", "drop", "dropna", "fillna", "assign", "rename", "copy"),
+    *("set_index", "reset_index", "concat", "sum", "mean", "max", "min"),
+}
 
 
 def sure_faults(source: Source) -> Found:
-    """Things that are nearly always a mistake."""
     for node in ast.walk(source.tree):
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor):
             if isinstance(node.right, ast.Constant | ast.BinOp):
@@ -28,6 +36,12 @@ def sure_faults(source: Source) -> Found:
             node.value, ast.BinOp | ast.Compare | ast.Attribute
         ):
             hint = "It works something out and throws it away: nothing stores it or returns it."
+            yield source.clue(node, "A result is thrown away", hint)
+        elif isinstance(node, ast.Expr) and _gives_a_new_thing(node.value):
+            hint = (
+                f"{code(called_name(node.value))} changes nothing: it gives back a new value, and "
+                "nothing here stores that."
+            )
             yield source.clue(node, "A result is thrown away", hint)
         elif isinstance(node, ast.For) and _always_returns(node.body):
             hint = "It is inside the loop, so the function ends on the loop's first turn."
@@ -38,6 +52,18 @@ def sure_faults(source: Source) -> Found:
         elif isinstance(node, ast.Compare) and ast.unparse(node.comparators[0]).endswith("nan"):
             hint = "`nan` is equal to nothing, not even itself. `np.isnan` tests for it."
             yield source.clue(node, "Compares with nan", hint)
+        elif isinstance(node, ast.Compare) and _is_identity_test(node):
+            hint = "`is` asks whether two things are one and the same object. `==` compares values."
+            yield source.clue(node, "`is` for `==`", hint)
+        elif isinstance(node, ast.For) and _unzipped(node):
+            hint = "That loops over the lists themselves. `zip` takes their items side by side."
+            yield source.clue(node, "No zip", hint)
+        elif isinstance(node, ast.Return) and _joins_names(node.value):
+            hint = "That gives back just one of them. To return both, put a comma between them."
+            yield source.clue(node, "`and` for a comma", hint)
+        elif isinstance(node, ast.Return) and node in source.tree.body[:-1]:
+            hint = "A function ends at its first `return`, so the lines below it never run."
+            yield source.clue(node, "Lines after the return", hint)
         elif isinstance(node, ast.BoolOp) and isinstance(node.values[-1], ast.Constant):
             hint = (
                 f"Each side of `and` or `or` is a test of its own, even {quote(node.values[-1])}."
@@ -48,70 +74,35 @@ def sure_faults(source: Source) -> Found:
             yield source.clue(node, "A row for a column", hint)
         elif isinstance(node, ast.BinOp) and _repeats_a_row(node):
             hint = "Multiplying a list of lists repeats one and the same row, not copies of it."
-            yield source.clue(node, "One row, many times", hint)
+            yield source.clue(node, "Every row is the same list", hint)
 
 
-def likely_faults(function: Any, source: Source, needed: Sequence[int]) -> Found:
-    """Things that are odd in a function that is known to be wrong.
-
-    `needed` holds the positions of the arguments that the right result depends on.
-    """
-    for name, value in outside_values(function, source.tree).items():
-        if not callable(value) and not isinstance(value, ModuleType):
-            hint = (
-                f"It uses {code(name)}, a variable of the notebook, which does not change with "
-                "the arguments. Should the result depend on it?"
-            )
-            yield Clue("Uses a variable of the notebook", hint)
-    read, given = names(source.tree, ast.Load), parameters(source.tree)
-    if unread := [name for i, name in enumerate(given) if i in needed and name not in read]:
-        them = "it" if len(unread) == 1 else "them"
-        hint = f"It never uses {' or '.join(map(code, unread))}, but the result depends on {them}."
-        yield Clue("Ignores an argument", hint)
-    for node in ast.walk(source.tree):
-        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
-            yield from _idle_variable(source, node, node.targets[0].id)
-        elif isinstance(node, ast.For) and _pairs_everything(node, given):
-            hint = "A loop inside a loop meets every pair of items. `zip` takes them side by side."
-            yield source.clue(node.body[0], "Every pair", hint)
-    for loop in source.tree.body:
-        if isinstance(loop, ast.For):
-            yield from _last_turn(source, loop)
+def _is_identity_test(node: ast.Compare) -> bool:
+    is_none = ast.unparse(node.comparators[0]) == "None"
+    return isinstance(node.ops[0], ast.Is | ast.IsNot) and not is_none
 
 
-def _last_turn(source: Source, loop: ast.For) -> Found:
-    """A variable that each turn of the loop replaces, and that is read once the loop is over."""
-    if any(isinstance(node, ast.Break) for node in ast.walk(loop)):
-        return
-    stored = [node for node in loop.body if isinstance(node, ast.Assign)]
-    replaced = [name for node in stored for name in names(node, ast.Store)]
-    stale = {*names(loop.target, ast.Store), *set(replaced).difference(names(loop, ast.Load))}
-    for later in source.tree.body[source.tree.body.index(loop) + 1 :]:
-        stale.difference_update(names(later, ast.Store))
-        for name in sorted(stale.intersection(names(later, ast.Load))):
-            hint = f"The loop is over by then, so {code(name)} holds only its last turn's value."
-            yield source.clue(later, "Only the last turn counts", hint)
+def _unzipped(loop: ast.For) -> bool:
+    return isinstance(loop.target, ast.Tuple) and _are_names(getattr(loop.iter, "elts", []))
 
 
-def _idle_variable(source: Source, assignment: ast.Assign, name: str) -> Found:
-    is_fixed = set(names(assignment.value, ast.Load)).isdisjoint(variables(source.tree))
-    if name in parameters(source.tree) and is_fixed:
-        hint = f"It replaces {code(name)}, so what the function was given is lost."
-        yield source.clue(assignment, "Overwrites an argument", hint)
-    uses = [node for node in ast.walk(source.tree) if getattr(node, "id", "") == name]
-    reads = [node for node in uses if isinstance(getattr(node, "ctx", None), ast.Load)]
-    loops = [node for node in ast.walk(source.tree) if isinstance(node, ast.For)]
-    is_overwritten = any(
-        loop.body[-1] is assignment and name in names(loop.target, ast.Store) for loop in loops
+def _joins_names(node: ast.expr | None) -> bool:
+    return isinstance(getattr(node, "op", None), ast.And) and _are_names(
+        getattr(node, "values", [])
     )
-    if not reads or is_overwritten:
-        hint = f"It sets {code(name)}, but that value is never used."
-        yield source.clue(assignment, "A result is thrown away", hint)
-    is_start = ast.unparse(assignment.value) in ("0", "0.0", "-1", "None")
-    is_set_once = len(uses) - len(reads) == 1
-    if is_start and is_set_once and any(name in names(loop, ast.Load) for loop in loops):
-        hint = f"{code(name)} keeps this first value on every turn of the loop. Should it?"
-        yield source.clue(assignment, "A variable is never updated", hint)
+
+
+def _are_names(nodes: list[ast.expr]) -> bool:
+    return bool(nodes) and all(isinstance(node, ast.Name) for node in nodes)
+
+
+def _gives_a_new_thing(call: ast.expr) -> bool:
+    if not isinstance(call, ast.Call) or {"inplace", "out"} & {word.arg for word in call.keywords}:
+        return False
+    owner = ast.unparse(getattr(call.func, "value", call.func))
+    if owner == "np":
+        return called_name(call) not in NUMPY_IN_PLACE
+    return called_name(call) in COPYING
 
 
 def _always_returns(body: list[ast.stmt]) -> bool:
@@ -133,8 +124,3 @@ def _indexes_by_item(loop: ast.For) -> bool:
     lookup = f"{ast.unparse(loop.iter)}[{ast.unparse(loop.target)}]"
     lookups = [node for node in ast.walk(loop) if isinstance(node, ast.Subscript)]
     return lookup in map(ast.unparse, lookups)
-
-
-def _pairs_everything(loop: ast.For, given: list[str]) -> bool:
-    loops = [loop, loop.body[0]]
-    return all(isinstance(one, ast.For) and ast.unparse(one.iter) in given for one in loops)

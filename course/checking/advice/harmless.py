@@ -8,9 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from course.checking.advice.source import names
+from course.checking.arguments import is_pandas
+
 LIBRARIES = {
     *("builtins", "collections", "copy", "decimal", "fractions", "functools", "itertools"),
     *("math", "numpy", "operator", "_operator", "_functools", "pandas", "scipy", "statistics"),
+    "sklearn.metrics",
 }
 # What reaches files, the screen, a shared setting or a random generator, even in those libraries.
 REACHING = re.compile(
@@ -25,22 +29,23 @@ MOST_ITEMS = 100_000
 def is_harmless(tree: ast.AST, outside: dict[str, Any]) -> bool:
     """`outside` holds what the code reads from the notebook, but for the student's functions."""
     words: set[str] = set()
+    own = {*outside, *names(tree, ast.Store)}  # a variable may well be called `options`
     for node in ast.walk(tree):
         if isinstance(node, ast.Attribute):
             if not isinstance(node.ctx, ast.Load):
                 return False
             words.add(node.attr)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+        elif isinstance(node, ast.Name) and node.id not in own:
             words.add(node.id)
         elif isinstance(node, ast.Import | ast.ImportFrom):
             paths = [f"{getattr(node, 'module', '')}.{alias.name}" for alias in node.names]
-            if not all(path.strip(".").split(".")[0] in LIBRARIES for path in paths):
+            if not all(_is_allowed(path.strip(".").split(".")) for path in paths):
                 return False
             words.update(*(path.split(".") for path in paths))
     for value in outside.values():
         if not is_data(value):
             path = _library_path(value)
-            if path[0] not in LIBRARIES:
+            if not _is_allowed(path):
                 return False
             words.update(path)
     is_endless = "itertools" in words and not words.isdisjoint(ENDLESS)
@@ -51,6 +56,8 @@ def is_data(value: Any, depth: int = 0) -> bool:
     """Whether it is numbers and text alone, and small enough to copy."""
     if isinstance(value, np.ndarray):
         return type(value) is np.ndarray and value.dtype != object and value.size <= MOST_ITEMS
+    if is_pandas(value):
+        return value.size <= MOST_ITEMS
     if type(value) is SimpleNamespace:
         return is_data(vars(value), depth)
     if type(value) in (list, tuple, set, dict):
@@ -58,6 +65,10 @@ def is_data(value: Any, depth: int = 0) -> bool:
         is_small = depth < 3 and len(items) <= MOST_ITEMS // 100
         return is_small and all(is_data(item, depth + 1) for item in items)
     return value is None or isinstance(value, int | float | str | range | Fraction | np.generic)
+
+
+def _is_allowed(path: list[str]) -> bool:
+    return path[0] in LIBRARIES or ".".join(path[:2]) in LIBRARIES
 
 
 def _library_path(value: Any) -> list[str]:

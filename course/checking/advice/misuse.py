@@ -4,6 +4,8 @@ import ast
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from course.checking.advice.calls import failed_call
 from course.checking.advice.scene import UNKNOWN, Scene
 from course.checking.advice.words import NONE, counted
@@ -74,7 +76,10 @@ def _operation(operands: list[Any], operator: Any, scene: Scene) -> str:
                 f"{scene.says(operand)}, and this does not work on its items one by one. "
                 "Pick one item, or make an array with `np.asarray`."
             )
-    if isinstance(operator, ast.BitAnd | ast.BitOr | ast.Invert):
+    if isinstance(operator, ast.Sub | ast.USub) and all(map(_is_boolean, values)):
+        return "NumPy won't subtract booleans. `~` means 'not', and `.astype(int)` gives 0s and 1s."
+    lengths = {len(value) for value in values if getattr(value, "ndim", 0) > 0}
+    if isinstance(operator, ast.BitAnd | ast.BitOr | ast.Invert) and len(lengths) < 2:
         return "`&`, `|` and `~` are for booleans. Put each comparison in its own brackets."
     said = scene.says_of_known(operands)
     return f"These don't fit together: {said}." if said else ""
@@ -83,7 +88,9 @@ def _operation(operands: list[Any], operator: Any, scene: Scene) -> str:
 def _unpacking(target: ast.Tuple | ast.List, scene: Scene) -> str:
     wanted = counted(len(target.elts), "name")
     if isinstance(scene.statement, ast.Assign) and target in scene.statement.targets:
-        return f"It has {wanted} to fill, but {scene.says(scene.statement.value)}."
+        is_uncalled = callable(scene.value(scene.statement.value))
+        mend = " Call it, with round brackets." if is_uncalled else ""
+        return f"It has {wanted} to fill, but {scene.says(scene.statement.value)}.{mend}"
     return f"Each turn of the loop has {wanted} to fill. `zip` takes two lists side by side."
 
 
@@ -95,6 +102,10 @@ def _looping(loops: list[Any], scene: Scene) -> str:
         if value is not UNKNOWN and not isinstance(value, Iterable):
             return f"{scene.says(source)}, and a loop needs several. `range(n)` counts up to `n`."
     return ""
+
+
+def _is_boolean(value: Any) -> bool:
+    return getattr(value, "dtype", None) == np.dtype(bool)
 
 
 def _is_array(node: Any, scene: Scene) -> bool:

@@ -1,11 +1,12 @@
 """What a function's wrong results have in common, set beside its arguments."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from course.checking.advice.words import Clue, code
 from course.checking.cases import Case
 from course.checking.observing import Result
-from course.checking.values import Plain, is_number, parts, plain, same
+from course.checking.values import Plain, is_number, numbers_in, plain, same
 
 # An example's arguments, the right result, and the student's.
 Row = tuple[list[Plain], Plain, Plain]
@@ -78,7 +79,8 @@ def _wrong_total(rows: list[Row], position: int, name: str) -> Iterator[Clue]:
 
 
 def _out_of_range(rows: list[Row]) -> Iterator[Clue]:
-    due, got = (_numbers([row[side] for row in rows]) for side in (1, 2))
+    due = numbers_in([row[1] for row in rows])
+    got = list(filter(math.isfinite, numbers_in([row[2] for row in rows])))
     if any(x < 0 or x > 1 for x in got) and not any(x < 0 or x > 1 for x in due):
         yield Clue("Not a share", "The right results all lie from 0 to 1, and some of yours don't.")
     elif any(x < 0 for x in got) and not any(x < 0 for x in due):
@@ -95,7 +97,7 @@ def _always_whole(rows: list[Row]) -> Iterator[Clue]:
 def _one_sided(rows: list[Row]) -> Iterator[Clue]:
     wrong = [(due, got) for _, due, got in rows if not same(due, got)]
     # A choice among an argument's items is not too large or too small, but the wrong one.
-    is_choice = all(got in _numbers(given) for given, _, got in rows)
+    is_choice = all(got in numbers_in(given) for given, _, got in rows)
     if is_choice or len(wrong) < FEWEST_ROWS or not all(map(is_number, sum(wrong, ()))):
         return
     if all(got > due for due, got in wrong):
@@ -104,9 +106,5 @@ def _one_sided(rows: list[Row]) -> Iterator[Clue]:
         yield Clue("Always too small", "Wherever it is wrong, it is too small.")
 
 
-def _numbers(value: Plain) -> list[float]:
-    return [part for _, part in parts(value) if is_number(part)]
-
-
 def _total(value: Plain) -> float:
-    return sum(_numbers(value))
+    return sum(numbers_in(value))

@@ -1,14 +1,13 @@
 """The lines that a student typed to work out a value, as a function that can be edited."""
 
 import ast
-import dataclasses
+import copy
+from collections.abc import Sequence
 from contextlib import suppress
-from types import SimpleNamespace
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from course.checking.advice.harmless import is_harmless
 from course.checking.advice.source import Source, names
 from course.checking.advice.workbench import Workbench
 
@@ -40,28 +39,27 @@ def _bench(
     name: str, last: ast.stmt, earlier: list[ast.stmt], cell: str, notebook: dict[str, Any]
 ) -> Workbench | None:
     """`last`, after the earlier assignments that it needs. Other names keep their values."""
-    if not is_harmless(last, _read_by(last, notebook)):
-        return None
-    function: Any = ast.parse("def recipe(): pass").body[0]
-    function.body, wanted = [last], set(names(last, ast.Load))
+    lines, body, wanted = cell.splitlines(keepends=True), [last], set(names(last, ast.Load))
     for statement in reversed(earlier):
         made = wanted.intersection(names(statement, ast.Store))
         wanted -= made
         is_needed = made and isinstance(statement, ast.Assign)
-        if is_needed and is_harmless(statement, _read_by(statement, notebook)):
-            function.body.insert(0, statement)
+        if is_needed and bench_for([statement], notebook):
+            body.insert(0, statement)
             wanted.update(names(statement, ast.Load))
-    source = Source(function, cell.splitlines(keepends=True))
-    return Workbench(name, {name: source}, _read_by(function, notebook))
+    return bench_for(body, notebook, name=name, lines=lines)
 
 
-def _read_by(tree: ast.AST, notebook: dict[str, Any]) -> dict[str, Any]:
-    return {key: _fields(notebook[key]) for key in names(tree, ast.Load) if key in notebook}
-
-
-def _fields(value: Any) -> Any:
-    """A record's data without its methods, which might do anything."""
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        fields = dataclasses.fields(value)
-        return SimpleNamespace(**{field.name: getattr(value, field.name) for field in fields})
-    return value
+def bench_for(
+    body: list[ast.stmt],
+    notebook: dict[str, Any],
+    local: dict[str, Any] | None = None,
+    name: str = "",
+    lines: Sequence[str] = (),
+) -> Workbench | None:
+    """A copy of some statements as a function with no arguments, if they are harmless to run."""
+    function: Any = ast.parse("def recipe(): pass").body[0]
+    function.body = copy.deepcopy(body)
+    known = notebook | (local or {})
+    used = {key: known[key] for key in names(function, ast.Load) if key in known}
+    return Workbench.around(name, Source(function, list(lines)), used, notebook)

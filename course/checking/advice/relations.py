@@ -19,7 +19,16 @@ WRONG_SCALE = Clue("A power of ten", "The digits are right, but not the scale. C
 OFF_BY_ONE = Clue("Off by one", "That is very near. Is one thing too many counted, or one too few?")
 
 # What would turn the wrong number into the right one, and what to say of it.
-RELATIONS: list[tuple[Callable[[float], float], Clue]] = [
+Relation = tuple[Callable[[float], float], Clue]
+
+
+def _factors(*factors: int) -> list[Relation]:
+    too_big: list[Relation] = [(partial(mul, 1 / factor), TOO_BIG) for factor in factors]
+    return too_big + [(partial(mul, factor), TOO_SMALL) for factor in factors]
+
+
+LARGE_FACTORS = _factors(*range(4, 10))
+RELATIONS: list[Relation] = [
     (partial(mul, 0.01), PERCENTAGE),
     (
         lambda x: 1 - x,
@@ -33,8 +42,7 @@ RELATIONS: list[tuple[Callable[[float], float], Clue]] = [
         lambda x: 1 / x if x else 0,
         Clue("Upside down", "That is upside down. Which quantity goes under the line?"),
     ),
-    *[(partial(mul, 1 / factor), TOO_BIG) for factor in range(2, 10)],
-    *[(partial(mul, factor), TOO_SMALL) for factor in range(2, 10)],
+    *_factors(2, 3),
     *[(partial(mul, factor), WRONG_SCALE) for factor in (10, 100, 1000, 0.1, 0.001)],
     *[(partial(add, step), OFF_BY_ONE) for step in (1, -1)],
 ]

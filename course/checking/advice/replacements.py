@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from course.checking.advice.brackets import bracket_edits, exchanged_terms
-from course.checking.advice.edits import Edit, Place, Slip
+from course.checking.advice.brackets import bracket_edits, exchanged_terms, retyped_operators
+from course.checking.advice.edits import Change, Edit, Place, Slip
 from course.checking.advice.guards import EVERY_PAIR, binary
 from course.checking.advice.statements import statement_edits
 
@@ -22,10 +22,13 @@ FAMILIES = [
     ("any", "all"),
     ("sum", "len", "max"),
     ("sum", "mean", "cumsum"),
+    ("count", "sum"),
     ("mean", "median", "nanmean"),
     ("sort", "argsort", "unique"),
     ("percentile", "quantile"),
     ("zeros", "ones"),
+    ("sqrt", "square"),
+    ("log", "log10", "log2"),
     ("zip", EVERY_PAIR),
 ]
 REDUCTIONS = {"sum", "mean", "min", "max", "argmin", "argmax"}
@@ -65,11 +68,12 @@ def _logic(place: Place) -> Iterator[Edit]:
         for new in COMPARISONS:
             if not isinstance(old, new):
                 ops = [*node.ops[:index], new(), *node.ops[index + 1 :]]
-                yield place.sets(Slip.COMPARISON, ops=ops)
+                is_tie = {type(old), new} in ({ast.Gt, ast.GtE}, {ast.Lt, ast.LtE})
+                yield place.sets(Slip.TIE if is_tie else Slip.COMPARISON, ops=ops)
     if isinstance(node, ast.BoolOp | ast.BinOp) and type(node.op) in OPPOSITES:
         yield place.sets(Slip.LOGIC, op=OPPOSITES[type(node.op)]())
     if place.field == "test":
-        yield place.becomes(ast.UnaryOp(ast.Not(), node), Slip.LOGIC)
+        yield place.becomes(ast.UnaryOp(ast.Not(), node), Slip.NEGATION)
 
 
 def _calls(place: Place) -> Iterator[Edit]:
@@ -80,7 +84,7 @@ def _calls(place: Place) -> Iterator[Edit]:
     name = getattr(node.func, field, "")
     for other in [other for family in FAMILIES if name in family for other in family]:
         if other != name:
-            yield Edit(Slip.FUNCTION, node.lineno, [(node.func, field, other)])
+            yield Edit(Slip.FUNCTION, node.lineno, [(node.func, field, other)], piece=node)
     if name == "len" and node.args:
         total = ast.Call(ast.Attribute(node.args[0], "sum", ast.Load()), [], [])
         yield place.becomes(total, Slip.FUNCTION)
@@ -126,21 +130,15 @@ def _order(place: Place) -> Iterator[Edit]:
             items = list(getattr(node, field))
             items[first], items[second] = items[second], items[first]
             yield place.sets(Slip.ORDER, **{field: items})
+    for keyword in node.keywords if isinstance(node, ast.Call) and node.args else ():
+        changes: list[Change] = [(node.args, 0, keyword.value), (keyword, "value", node.args[0])]
+        yield Edit(Slip.ORDER, node.lineno, changes, piece=node)
 
 
 def is_numeral(node: Any) -> bool:
     return isinstance(node, ast.Constant) and type(node.value) in (int, float)
 
 
-# Likeliest slips first.
-REPLACEMENTS = [
-    _joins,
-    _halves,
-    bracket_edits,
-    operator_edits,
-    statement_edits,
-    _logic,
-    _calls,
-    _numbers,
-    _order,
-]
+# Likeliest slips first. Those of the first list keep every name and number that was typed.
+REGROUPINGS = [_joins, _halves, statement_edits, bracket_edits, operator_edits, retyped_operators]
+REPLACEMENTS = [_logic, _calls, _numbers, _order]

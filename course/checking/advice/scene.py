@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from course.checking.advice.recipe import bench_for
 from course.checking.advice.source import parse_cell, quote, quote_line
 from course.checking.advice.words import code, counted, listing
-from course.checking.advice.workbench import Workbench
+from course.checking.arguments import is_pandas
 
 UNKNOWN = object()
 
@@ -24,10 +25,9 @@ class Scene:
     node: Any  # the expression or statement that failed
     statement: Any
     is_inside_call: bool  # whether it came from deeper down, in a library
-    bench: Workbench | None
 
     @classmethod
-    def of(cls, error: BaseException, home: object, bench: Workbench | None) -> "Scene | None":
+    def of(cls, error: BaseException, home: object) -> "Scene | None":
         """The deepest step among those whose globals are `home`. None if it has no source."""
         step, own = error.__traceback__, None
         while step:
@@ -39,7 +39,7 @@ class Scene:
         if not own or not statements:  # a decorator is in none
             return None
         line = quote_line(linecache.getlines(own.tb_frame.f_code.co_filename), own.tb_lineno)
-        return cls(own.tb_frame, line, around[-1], statements[-1], own.tb_next is not None, bench)
+        return cls(own.tb_frame, line, around[-1], statements[-1], own.tb_next is not None)
 
     def variables(self) -> dict[str, Any]:
         """Those of the function, and of the functions that it stands in."""
@@ -57,7 +57,8 @@ class Scene:
             known = self.frame.f_builtins | self.frame.f_globals | self.variables()
             return known.get(node.id, UNKNOWN)
         try:
-            return self.bench.evaluate(node, self.variables()) if self.bench else UNKNOWN
+            bench = bench_for([ast.Expr(node)], self.frame.f_globals, self.variables())
+            return bench.evaluate(node, {}) if bench else UNKNOWN
         except Exception:
             return UNKNOWN
 
@@ -76,6 +77,8 @@ class Scene:
 def kind_of(value: Any) -> str:
     if value is UNKNOWN:
         return "not what is needed there"
+    if value is ...:
+        return "still `...`"
     if value is None or isinstance(value, bool | np.bool_):
         return code(str(value))
     if isinstance(value, int | float | np.number):
@@ -88,6 +91,8 @@ def kind_of(value: Any) -> str:
         return f"an array of {counted(len(value), 'item')}"
     if type(value) in (list, tuple, set, dict):
         return f"a {type(value).__name__} of {counted(len(value), 'item')}"
+    if is_pandas(value):
+        return f"a {type(value).__name__} of {counted(len(value), 'row')}"
     return "a function" if callable(value) else f"a {code(type(value).__name__)}"
 
 

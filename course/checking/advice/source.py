@@ -65,14 +65,28 @@ def parse_cell(compiled: CodeType) -> ast.Module | None:
 
 
 def quote_line(lines: list[str], number: int) -> str:
-    text = lines[number - 1].strip()
-    short = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
-    return f"line {number}, {code(short)}"
+    return f"line {number}, {quote_text(lines[number - 1])}"
+
+
+def quote_text(line: str) -> str:
+    text = line.strip()
+    return code(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…")
 
 
 def quote(node: ast.AST) -> str:
     text = ast.unparse(node)
     return code(text if len(text) <= LONGEST_QUOTE // 2 else text[: LONGEST_QUOTE // 2] + "…")
+
+
+def called_name(node: Any) -> str:
+    """The `f` of `f(...)` or of `x.f(...)`. Nothing for any other node."""
+    function = getattr(node, "func", None)
+    return getattr(function, "attr", "") or getattr(function, "id", "")
+
+
+def subject(call: Any) -> ast.expr:
+    """The `x` of `f(x, ...)` or of `x.f()`."""
+    return call.args[0] if call.args else getattr(call.func, "value", call.func)
 
 
 def parameters(function: ast.FunctionDef) -> list[str]:

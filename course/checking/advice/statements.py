@@ -19,6 +19,15 @@ def statement_edits(place: Place) -> Iterator[Edit]:
         yield from _indentations(place)
     if isinstance(node, ast.If):
         yield from _chained_ifs(place)
+        stop = ast.copy_location(ast.Break(), node)
+        yield place.sets(Slip.STAYING, body=[*node.body, stop])
+        if node.orelse:
+            change = (node, "orelse", [*node.orelse, stop])
+            yield Edit(Slip.STAYING, node.orelse[-1].lineno, [change])
+
+
+def _is_early_exit(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and isinstance(statement.body[-1], ast.Return)
 
 
 def _chained_ifs(place: Place) -> Iterator[Edit]:
@@ -46,11 +55,16 @@ def _indentations(place: Place) -> Iterator[Edit]:
         return Edit(Slip.INDENTATION, moved.lineno, [body, (place.node, "body", inside)])
 
     for cut in range(start + 1, len(inner)):
-        yield edit(inner[cut], before, inner[:cut], [*inner[cut:], *after])
+        if not _is_early_exit(inner[cut]):  # out of the loop it is harmless, but still needless
+            yield edit(inner[cut], before, inner[:cut], [*inner[cut:], *after])
         above = [*before, *inner[start:cut]]
         yield edit(inner[start], above, [*inner[:start], *inner[cut:]], after)
-    for cut in range(1, len(after) + 1):
-        yield edit(after[0], before, [*inner, *after[:cut]], after[cut:])
+    if not isinstance(inner[-1], ast.Return | ast.Continue | ast.Break):  # it would never run
+        for cut in range(1, len(after) + 1):
+            yield edit(after[0], before, [*inner, *after[:cut]], after[cut:])
     for cut in range(1, len(before)):
         inside = [*inner[:start], *before[cut:], *inner[start:]]
         yield edit(before[cut], before[:cut], inside, after)
+        if later := before[cut + 1 :]:  # or that one statement alone
+            inside = [*inner[:start], before[cut], *inner[start:]]
+            yield edit(before[cut], [*before[:cut], *later], inside, after)

@@ -18,10 +18,10 @@ from course.checking.sealing import MOST_EXTRA_DIGITS, Seal
 from course.checking.values import Plain, each_number, is_number, plain, same
 
 COUNTS = sorted({count * unit for count in range(1, 1001) for unit in (1, 10, 100)})
-SMALL_COUNTS = range(1, 151)
+SMALL_COUNTS = [*range(1, 151), *(1 / count for count in range(2, 13))]  # and one share of each
 MOST_NUMERALS = 12
 # There are few edits of these kinds, so one that is right to the digits asked for is no accident.
-SELDOM_LUCKY = {Slip.BRACKETS, Slip.OPERATOR}
+SELDOM_LUCKY = {Slip.BRACKETS, Slip.SIGNS, Slip.SCOPE, Slip.OPERATOR}
 
 
 @fallible
@@ -61,7 +61,8 @@ def _wrong_numeral(bench: Workbench, right: Seal) -> Clue | None:
                 break
     if len(mendable) != 1 or not isinstance(mendable[0].parent, ast.BinOp):
         return None
-    hint = f"Look at {source.quote(mendable[0].parent)}. Where do its numbers come from?"
+    number, parent = source.quote(mendable[0].node), source.quote(mendable[0].parent)
+    hint = f"In {parent}, where does the {number} come from?"
     return Clue("A wrong number goes in", hint)
 
 

@@ -1,13 +1,15 @@
 """A piece of advice, and the small phrases that advice is made of."""
 
+import difflib
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import NamedTuple, ParamSpec, TypeVar
 
-from course.checking.values import Plain, is_number, is_opaque, is_set
+from course.checking.values import Plain, is_number, is_opaque, is_set, show
 
 Given = ParamSpec("Given")
 Found = TypeVar("Found")
+LONGEST_VALUE = 90
 NONE = (
     "`None` comes from a function with no `return`, or from one that changes a thing in place, "
     "as `.sort()` and `.append(...)` do."
@@ -35,6 +37,17 @@ def fallible(look: Callable[Given, Found]) -> Callable[Given, Found | None]:
 def code(text: str) -> str:
     """`text`, marked as code for a verdict."""
     return "`" + text.replace("`", "'") + "`"
+
+
+def brief(value: Plain) -> str:
+    """A value as code, cut to fit in a sentence."""
+    text = show(value)
+    return code(text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…")
+
+
+def nearest(name: str, known: Iterable[str], likeness: float = 0.7) -> str:
+    """The known word that `name` may be a misspelling of, or else nothing."""
+    return "".join(difflib.get_close_matches(name, list(known), n=1, cutoff=likeness))
 
 
 def listing(words: Iterable[str]) -> str:

@@ -7,16 +7,16 @@ from typing import Any
 
 from course.checking.advice.harmless import is_data
 from course.checking.advice.source import Source, names, quote
-from course.checking.advice.words import Clue, code, listing
+from course.checking.advice.words import Clue, brief, code, listing
 from course.checking.advice.workbench import Workbench
 from course.checking.observing import Arguments
-from course.checking.values import Plain, plain, same, show
+from course.checking.values import Plain, plain, same
 
-MOST_STEPS = 6
-LONGEST_VALUE = 70
+MOST_STEPS = 5
 
 
-def clue_from_working(bench: Workbench, source: Source, arguments: Arguments) -> Clue | None:
+def own_working(bench: Workbench, source: Source, arguments: Arguments) -> str:
+    """What the function's variables, and the pieces of its result, come to on one example."""
     line, variables = bench.last_state(arguments)
     counters = [name for node in ast.walk(source.tree) for name in _loop_variables(node)]
     steps = {
@@ -29,16 +29,14 @@ def clue_from_working(bench: Workbench, source: Source, arguments: Arguments) ->
             for piece in _pieces(node.value) if node.value else ():
                 with suppress(Exception):
                     steps[quote(piece)] = bench.evaluate(piece, variables)
-    shown = [f"{step} is {_brief(value)}" for step, value in steps.items() if is_data(value)]
-    if not shown:
-        return None
-    hint = (
-        f"On that example, {listing(shown[-MOST_STEPS:])}. "
-        "Work it by hand, and see where your own steps part from the code's."
-    )
-    if line and sum(isinstance(node, ast.Return) for node in ast.walk(source.tree)) > 1:
-        hint = f"It returns from {source.line(line)}. {hint}"
-    return Clue("", hint)
+    given = plain(arguments)
+    values = {step: plain(value) for step, value in steps.items() if is_data(value)}
+    news = {step: x for step, x in values.items() if not isinstance(x, list) or x not in given}
+    shown = [f"{step} is {brief(value)}" for step, value in news.items()]
+    working = f"In your code, {listing(shown[-MOST_STEPS:])}." if shown else ""
+    if line and line < source.tree.body[-1].lineno:
+        return f"{working} It returns from {source.line(line)}.".strip()
+    return working
 
 
 def clue_from_item(source: Source, pairs: list[tuple[Plain, Plain]]) -> Clue | None:
@@ -61,6 +59,30 @@ def clue_from_item(source: Source, pairs: list[tuple[Plain, Plain]]) -> Clue | N
     return source.clue(origin, "Some of the items are off", hint)
 
 
+def clue_from_label(source: Source, label: str) -> Clue | None:
+    """The line that fills the wrong column of a table, if just one line names it."""
+    nodes = list(ast.walk(source.tree))
+    named: list[Any] = [
+        node for node in nodes if isinstance(node, ast.keyword) and node.arg == label
+    ]
+    named += [
+        node
+        for node in nodes
+        if isinstance(node, ast.Name) and node.id == label and isinstance(node.ctx, ast.Store)
+    ]
+    keys = [key for node in nodes if isinstance(node, ast.Dict) for key in node.keys]
+    keys += [
+        node.slice
+        for node in nodes
+        if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
+    ]
+    named = named or [key for key in keys if getattr(key, "value", None) == label]
+    if len(named) != 1:
+        return None
+    hint = f"That is where {code(label)} comes from. Check it, and what leads up to it."
+    return source.clue(named[0], "One column is off", hint)
+
+
 def _changes(node: ast.AST, variable: str) -> bool:
     if isinstance(node, ast.Call):
         return ast.unparse(node.func) == f"{variable}.append"
@@ -81,8 +103,3 @@ def _pieces(node: Any) -> list[ast.expr]:
     inside = [node.slice] if isinstance(node, ast.Subscript) else ast.iter_child_nodes(node)
     found: list[ast.expr] = [child for child in inside if isinstance(child, kinds)]
     return [*_pieces(found[0]), *found] if len(found) == 1 else found
-
-
-def _brief(value: Any) -> str:
-    text = show(plain(value))
-    return code(text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…")

@@ -8,7 +8,7 @@ from itertools import permutations
 import numpy as np
 
 from course.checking.advice.patterns import patterns
-from course.checking.advice.relations import RELATIONS
+from course.checking.advice.relations import LARGE_FACTORS, RELATIONS
 from course.checking.advice.words import (
     Clue,
     code,
@@ -35,13 +35,20 @@ def whole_story(cases: Sequence[Case], results: Sequence[Result], printed: bool)
     if all(got is None for _, got in pairs):
         if printed:
             return Clue("Prints instead of returning", "`print` only shows a value. `return` it.")
-        return Clue("Returns nothing", "The function ends without a `return`.")
+        return Clue(
+            "Returns nothing",
+            "The function ends without reaching a `return`. Is it missing, or indented too far?",
+        )
     if failures(cases, results)[0].is_edge and (clue := _wrong_form(pairs)):
         return clue
     if _constant(pairs):  # shares that are all cut to 0, or rounded to 1, are no sign of either
         return None
     if _always(pairs, math.floor):
         return Clue("Whole-number division", "The fraction is gone. `//` drops it; `/` keeps it.")
+    return _rounded(pairs)
+
+
+def _rounded(pairs: Pairs) -> Clue | None:
     if any(_always(pairs, partial(round, ndigits=digits)) for digits in range(6)):
         hint = "Don't round. Return the full value, and round only when you print it."
         return Clue("Rounds the result", hint)
@@ -57,6 +64,9 @@ def symptom(cases: Sequence[Case], results: Sequence[Result], names: Sequence[st
     for look in (_wrong_form, _related, _reordered, _constant, _undefined, _some_items):
         if clue := look(pairs):
             return clue
+    defined = [(expected, got) for expected, got in pairs if not same(math.nan, got)]
+    if clue := _rounded(defined):
+        return clue
     return _needs_arrays(cases, results) or next(patterns(cases, results, names), None)
 
 
@@ -71,8 +81,13 @@ def _always(pairs: Pairs, change: Callable[[float], float]) -> bool:
 
 def _wrong_form(pairs: Pairs) -> Clue | None:
     shown, *others = [pair for pair in pairs if not same(*pair)] or pairs
-    elsewhere = (_form_fault(*pair, "On another example it") for pair in others)
-    return _form_fault(*shown, "It") or next(filter(None, elsewhere), None)
+    if clue := _form_fault(*shown, "It"):
+        return clue
+    if any(got is None for _, got in others):
+        return Clue("Returns nothing", "On another example it gives `None`.")
+    return next(
+        filter(None, (_form_fault(*pair, "On another example it") for pair in others)), None
+    )
 
 
 def _form_fault(expected: Plain, got: Plain, subject: str) -> Clue | None:
@@ -100,7 +115,7 @@ def _form_fault(expected: Plain, got: Plain, subject: str) -> Clue | None:
 
 
 def _related(pairs: Pairs) -> Clue | None:
-    for undo, clue in RELATIONS:
+    for undo, clue in RELATIONS + LARGE_FACTORS:
         if all(same(expected, each_number(got, undo)) for expected, got in pairs):
             return clue
     return None
@@ -153,7 +168,7 @@ def _undefined(pairs: Pairs) -> Clue | None:
 def _needs_arrays(cases: Sequence[Case], results: Sequence[Result]) -> Clue | None:
     passed = [case for case, result in zip(cases, results, strict=True) if case.passes(result)]
     on_arrays = [case for case in cases if _has(case, np.ndarray) and not _has(case, list)]
-    if on_arrays and list(map(id, passed)) == list(map(id, on_arrays)):
+    if len(on_arrays) > 1 and list(map(id, passed)) == list(map(id, on_arrays)):
         hint = "It works on arrays, but not on lists. `np.asarray` turns a list into an array."
         return Clue("Works on arrays only", hint)
     return None

@@ -8,12 +8,13 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain
 
-from course.checking.advice.relations import PERCENTAGE, RELATIONS, WRONG_SCALE
+from course.checking.advice.relations import LARGE_FACTORS, PERCENTAGE, RELATIONS, WRONG_SCALE
 from course.checking.advice.words import Clue, fallible, form_of, which_items
 from course.checking.sealing import MOST_EXTRA_DIGITS, Seal
 from course.checking.values import SET, Plain, each_number, is_number, is_set, parts, plain, same
 
 LONGEST = 50  # items in a sequence that is looked into
+WIDE, NARROW = 2, 24  # bands that span a factor of 3, and a tenth
 CLOSE = 2  # units in the last decimal place that is asked for
 
 
@@ -27,7 +28,9 @@ def clue_from_value(value: Plain, right: Seal, form: str, is_share: bool) -> Clu
     # A number that Python worked out has more digits to match, so fewer match by chance.
     is_typed = same(value, each_number(value, partial(round, ndigits=right.decimals + 1)))
     digits = right.decimals if is_typed else right.decimals + MOST_EXTRA_DIGITS
-    for undo, clue in RELATIONS:
+    # A rounded share is some large multiple of the right one too often by chance.
+    is_exact = not is_typed or same(value, each_number(value, partial(round, ndigits=1)))
+    for undo, clue in RELATIONS + (LARGE_FACTORS if is_exact else []):
         if _rounds_to(each_number(value, undo), right, digits):
             return WRONG_SCALE if clue is PERCENTAGE and is_number(value) and not is_share else clue
     if isinstance(value, list):
@@ -37,19 +40,43 @@ def clue_from_value(value: Plain, right: Seal, form: str, is_share: bool) -> Clu
     return None
 
 
+@fallible
+def clue_from_selection(value: Plain, right: Seal) -> Clue | None:
+    """How many of the things picked belong. None if it is not a list, or has just those."""
+    length = _length_of(right)
+    if length is None or not isinstance(value, list) or not all(map(is_number, value)):
+        return None
+    picked = set(value[:LONGEST])
+    belong = sum(any(right.holds_at((i,), item) for i in range(length)) for item in picked)
+    if belong == len(picked) == length:
+        return None
+    if not belong:
+        hint = "None of those belongs. Read again which things are asked for, and by what numbers."
+        return Clue("None of the items belongs", hint)
+    extra = len(picked) - belong
+    opening = (
+        f"Of those, {extra} {'does' if extra == 1 else 'do'} not belong"
+        if extra
+        else "All of those belong"
+    )
+    rest = "something that belongs is missing" if belong < length else "nothing is missing"
+    return Clue("The wrong selection", f"{opening}, and {rest}.")
+
+
 def is_small_count(value: Plain) -> bool:
     return is_number(value) and value in range(10)
 
 
-def rough_size(right: Plain) -> tuple[float, ...]:
-    """The ends of a wide band round a right number: a factor of 3 in it, or in a share's odds.
+def rough_size(right: Plain, bands: int = WIDE) -> tuple[float, ...]:
+    """The ends of a band round a right number, with so many `bands` to a factor of 10.
 
+    A share's band is one of its odds.
     The bands are fixed, so that playing "higher or lower" finds the band and not the number.
     """
     if not is_number(right) or not 0 < right < math.inf or is_small_count(right):
         return ()
-    middle = round(2 * math.log10(right / (1 - right) if right < 1 else right))
-    ends = [10 ** ((middle + side) / 2) for side in (-0.5, 0.5)]
+    middle = round(bands * math.log10(right / (1 - right) if right < 1 else right))
+    ends = [10 ** ((middle + side) / bands) for side in (-0.5, 0.5)]
     return tuple(float(f"{end / (1 + end) if right < 1 else end:.6g}") for end in ends)
 
 
@@ -60,12 +87,14 @@ def _rounds_to(value: Plain, right: Seal, digits: int) -> bool:
 def _wrong_form(value: Plain, right: Seal, form: str) -> Clue:
     found = "What it holds is right, but it" if right.holds(_contents(value, form)) else "It"
     hint = f"{found} is {form_of(value)}, where {form} is asked for."
-    if isinstance(value, str) and form_of(value) == "text":
+    if isinstance(value, str) and _contents(value, form) != value:
         hint += " Quotes make text, so leave them out."
     elif is_set(value):
         hint += " Curly brackets make a set, which has no order. Use round or square ones."
     elif isinstance(value, list) and len(value) == 2 and form == form_of(0):
         hint += " A comma makes a pair: write decimals with a point, and thousands with nothing."
+    elif value == "<function>":
+        hint += " To get a function's result, call it, with its arguments in round brackets."
     elif value is None:
         hint += " `print(...)` and `.sort()` give `None`, as does a function with no `return`."
     return Clue("The wrong form", hint)
@@ -86,8 +115,12 @@ def _contents(value: Plain, form: str) -> Plain:
     return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
+def _length_of(right: Seal) -> int | None:
+    return next(filter(right.has_length, range(LONGEST + 1)), None)
+
+
 def _wrong_items(items: list[Plain], right: Seal) -> Clue | None:
-    length = next(filter(right.has_length, range(LONGEST + 1)), None)
+    length = _length_of(right)
     if length is None:
         return None
     flat = [part for _, part in parts(items) if not isinstance(part, list)]
@@ -102,7 +135,9 @@ def _wrong_items(items: list[Plain], right: Seal) -> Clue | None:
         start = "All that is there belongs, but it" if items and all(places) else "It"
         return Clue("Too few items", f"{start} has too few items. What is left out?")
     if len(items) > length:
-        return Clue("Too many items", "It has too many items. Hold each one up to the question.")
+        is_complete = len(set(chain(*places))) == length
+        start = "All that belongs is there, but it" if is_complete else "It"
+        return Clue("Too many items", f"{start} has too many items. Hold each up to the question.")
     if all(places) and len(set(chain(*places))) == length:
         return Clue("The right items out of order", "The items are right, but not their order.")
     wrong = [i for i in range(length) if i not in places[i]]
