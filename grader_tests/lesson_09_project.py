@@ -710,7 +710,7 @@ def _(validation: Any, test: Any, c_fp: int, c_fn: int) -> Any:
     "Not a 95% interval for the mean",
     "The interval should show how much the mean would vary from one test set to another. In "
     "lesson 6's bootstrap, each resample is drawn with replacement, is as large as the test set, "
-    "and gives one mean.",
+    "and gives one mean. The interval leaves out 5% of those means, half at each end.",
 )
 def _(validation: Any, test: Any, c_fp: int, c_fn: int) -> Any:
     threshold = searched(validation, c_fp, c_fn)

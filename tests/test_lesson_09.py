@@ -307,6 +307,26 @@ def test_a_threshold_that_leaks_or_misprices_earns_nothing(choose):
     assert earned("choose-and-measure", answer) == 0
 
 
+def bootstrapped(resamples=1000, size=None, ends=(2.5, 97.5), seed=0):
+    def answer(validation, test, *prices):
+        threshold = searched(validation, *prices)
+        costs = deciding.losses(test, threshold, *prices)
+        means = np.random.default_rng(seed).choice(costs, (resamples, size or len(costs))).mean(1)
+        return threshold, costs.mean(), *np.percentile(means, ends)
+
+    return answer
+
+
+@pytest.mark.parametrize("slip", [{"ends": (5, 95)}, {"ends": (0.5, 99.5)}, {"size": 1000}])
+def test_an_interval_of_nearly_the_right_width_earns_half(slip):
+    assert earned("choose-and-measure", bootstrapped(**slip)) == 0.5
+
+
+def test_a_small_bootstrap_is_not_punished_for_its_luck():
+    for seed in range(8):
+        assert earned("choose-and-measure", bootstrapped(200, seed=seed)) == 1
+
+
 def test_a_search_is_far_from_the_limit_on_any_split():
     exercise = exercises(LESSON)["choose-and-measure"]
     for _, shift, *prices in [*exercise.visible, *exercise.hidden_inputs]:

@@ -13,9 +13,13 @@ from course import data
 from course.checking.behaviour_check import Flaw
 from course.checking.values import Plain, is_number, plain
 
-VALIDATION_ROWS, TEST_ROWS = 4000, 1000
+VALIDATION_ROWS = 4000
+TEST_ROWS = (1000, 2000)  # in turn, so that no fixed size does for a resample
 MOST_EXCESS = 0.25  # over the cost of the best threshold
-WIDTHS = (0.65, 1.45)  # of an interval, as shares of the width that it should have
+# Of an interval, as shares of the width that it should have. At 90% it is 0.84, and at 99% 1.31.
+SOUND_WIDTHS = (0.9, 1.2)
+UNLUCKY_WIDTHS = (0.65, 1.45)  # which a small bootstrap may give now and then
+FURTHER_TRIES = 3
 
 
 @cache
@@ -28,7 +32,7 @@ def population(shift: float) -> pd.DataFrame:
 def drawn(seed: int, shift: float) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A validation set and a test set, with no row in common."""
     shuffled = population(shift).sample(frac=1, random_state=seed)
-    return shuffled.head(VALIDATION_ROWS).copy(), shuffled.tail(TEST_ROWS).copy()
+    return shuffled.head(VALIDATION_ROWS).copy(), shuffled.tail(TEST_ROWS[seed % 2]).copy()
 
 
 def losses(rows: pd.DataFrame, threshold: float, c_fp: int, c_fn: int) -> np.ndarray:
@@ -63,6 +67,11 @@ class ChooseAndMeasure:
             return {"result": None}
         # A method that draws random numbers moves by itself, and that is no leak.
         moved = honest[0] != with_reversed[0] and honest[0] == answer(test)[0]
+        for order in range(FURTHER_TRIES):
+            width = _width(honest, losses(test, honest[0], *prices))
+            if _is_within(width, SOUND_WIDTHS) or not _is_within(width, UNLUCKY_WIDTHS):
+                break
+            honest = answer(test.sample(frac=1, random_state=order))
         return {"result": honest, "moved": moved, "with_reversed": with_reversed[0]}
 
     def flaw(
@@ -90,13 +99,23 @@ class ChooseAndMeasure:
             if _is_near(cost, on_validation.mean()):
                 return Flaw(happened, "Reports the validation cost")
             return Flaw(happened, "Not the mean cost")
-        width = (high - low) / (2 * 1.96 * on_test.std() / math.sqrt(TEST_ROWS))
-        if not (low < cost < high and WIDTHS[0] < width < WIDTHS[1]):
+        width = _width(record["result"], on_test)
+        if not (low < cost < high and _is_within(width, SOUND_WIDTHS)):
             happened = f"gave {low:.2f} to {high:.2f}, which is not a 95% interval for {cost:.2f}."
             if low <= cost <= high:
-                happened += " It is too wide." if width > 1 else " It is too narrow."
+                happened += f" It is about {width:.2g} times as wide as it should be."
             return Flaw(happened, "Not a 95% interval for the mean", 0.5)
         return None
+
+
+def _width(result: Plain, costs: np.ndarray) -> float:
+    """The width of the result's interval, as a share of a 95% interval's."""
+    *_, low, high = result
+    return (high - low) / (2 * 1.96 * costs.std() / math.sqrt(len(costs)))
+
+
+def _is_within(width: float, limits: tuple[float, float]) -> bool:
+    return limits[0] < width < limits[1]
 
 
 def _is_four_numbers(result: Plain) -> bool:
