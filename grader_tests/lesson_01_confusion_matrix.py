@@ -392,11 +392,11 @@ spam_matrix = Values(
             "{value[0] + value[1]} are spam and {value[0] + value[2]} are marked."
         ),
         "spam_accuracy": (
-            "Worked backwards, that says that the filter gets {200 * value} of the emails "
+            "Worked backwards, that would mean the filter gets {200 * value} of the emails "
             "right. Which two of your four counts are right answers?"
         ),
         "spam_baseline": (
-            "Worked backwards, that says that a constant answer gets {200 * value} of the "
+            "Worked backwards, that would mean a constant answer gets {200 * value} of the "
             "emails right. How many does each constant answer get?"
         ),
     },
@@ -742,6 +742,15 @@ def _(a: float, b: float) -> Any:
     return odds / (1 + odds)
 
 
+@upper_break_even.mistake(
+    "The other crossing, mirrored",
+    "That is the first crossing, measured from the other end. The two dots are not mirror images, "
+    "because the detector is better on one class. Which class is the rare one now?",
+)
+def _(a: float, b: float) -> Any:
+    return a / (a + 1 - b)
+
+
 @upper_break_even.also_right
 def _(a: float, b: float) -> Any:
     return np.linalg.solve([[a - b - 1]], [-b])[0]
@@ -924,11 +933,11 @@ inbox_report = Values(
             " spams, and 1,802 scores are at least 0.5."
         ),
         "inbox_accuracy": (
-            "Worked backwards, that says that the filter gets {4601 * value} of the emails "
+            "Worked backwards, that would mean the filter gets {4601 * value} of the emails "
             "right. Which two of your four counts are right answers?"
         ),
         "inbox_baseline": (
-            "Worked backwards, that says that a constant answer gets {4601 * value} of the "
+            "Worked backwards, that would mean a constant answer gets {4601 * value} of the "
             "emails right. How many does each constant answer get?"
         ),
     },

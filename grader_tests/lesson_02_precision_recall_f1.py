@@ -594,23 +594,23 @@ six_metrics = Values(
     },
     pointers={
         "weld_accuracy": (
-            "Worked backwards, that says that the camera gets {500 * value} welds right. "
+            "Worked backwards, that would mean the camera gets {500 * value} welds right. "
             "Which cells hold the right answers?"
         ),
         "weld_precision": (
-            "Worked backwards, that says that {56 * value} of the flagged welds are cracked. "
+            "Worked backwards, that would mean {56 * value} of the flagged welds are cracked. "
             "Which column holds the flagged ones, and how many of those are?"
         ),
         "weld_recall": (
-            "Worked backwards, that says that {50 * value} of the cracked welds are flagged. "
+            "Worked backwards, that would mean {50 * value} of the cracked welds are flagged. "
             "Which row holds the cracked ones, and how many of those are?"
         ),
         "weld_specificity": (
-            "Worked backwards, that says that {450 * value} of the sound welds are passed. "
+            "Worked backwards, that would mean {450 * value} of the sound welds are passed. "
             "Which row holds the sound ones, and how many of those are?"
         ),
         "weld_fpr": (
-            "Worked backwards, that says that {450 * value} of the sound welds are flagged. "
+            "Worked backwards, that would mean {450 * value} of the sound welds are flagged. "
             "Which row holds the sound ones, and how many of those are?"
         ),
         "weld_f1": (
@@ -918,7 +918,7 @@ advise_the_clinic = Written(
         "Work out the two ratios at 0.1. Then look at F1's formula: does anything in it "
         "know what a mistake does to a patient? Last, subtract one matrix from the other, "
         "to see how many patients your choice helps and how many it troubles.",
-        '"At 0.1, precision is ___ and recall is ___. F1 assumes that ___. Here, a miss '
+        '"At 0.1, precision is ___ and recall is ___. F1 leaves out ___. Here, a miss '
         "means ___ and a false alarm means ___, so ___. I recommend ___, which gives ___ in "
         'return for ___."',
     ),
@@ -934,11 +934,11 @@ stricter_filter = Values(
     },
     pointers={
         "strict_precision": (
-            "Worked backwards, that says that {1326 * value} of the 1,326 emails that score "
+            "Worked backwards, that would mean {1326 * value} of the 1,326 emails that score "
             "at least 0.9 are spam. Count them."
         ),
         "strict_recall": (
-            "Worked backwards, that says that {1813 * value} of the 1,813 spams score at "
+            "Worked backwards, that would mean {1813 * value} of the 1,813 spams score at "
             "least 0.9. Count them."
         ),
         "quiet_precision": (

@@ -373,7 +373,7 @@ def _(y_true: Any, scores: Any) -> Any:
 
 @pair_auc.mistake(
     "Compares a whole list with a number",
-    "For a list, `labels == 1` is one `False`, not one answer for each item. "
+    "For a list, `y_true == 1` is one `False`, not one answer for each item. "
     "`np.asarray` turns a list into an array.",
 )
 def _(y_true: Any, scores: Any) -> Any:
@@ -500,11 +500,11 @@ six_parts = Values(
     },
     pointers={
         "parts_auc": (
-            "Worked backwards, that says that the pairs earn {9 * value} in all. List every "
+            "Worked backwards, that would mean the pairs earn {9 * value} in all. List every "
             "pair of one cracked part and one sound part. What does each earn?"
         ),
         "parts_ap": (
-            "Worked backwards, that says that the precisions just after the three finds add "
+            "Worked backwards, that would mean the precisions just after the three finds add "
             "up to {3 * value}. Write out the sweep table. What are they?"
         ),
     },

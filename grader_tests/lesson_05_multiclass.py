@@ -363,16 +363,16 @@ three_averages = Values(
     answers={"macro_precision": 0.59, "weighted_precision": 0.667, "micro_precision": 0.69},
     pointers={
         "macro_precision": (
-            "Worked backwards, that says that the three precisions add up to {3 * value}. "
+            "Worked backwards, that would mean the three precisions add up to {3 * value}. "
             "Check each queue's precision against the total of its column."
         ),
         "weighted_precision": (
-            "Worked backwards, that says that the three precisions, each times its weight, "
+            "Worked backwards, that would mean the three precisions, each times its weight, "
             "add up to {100 * value}. A precision comes from a column, and its weight is the "
             "total of a row."
         ),
         "micro_precision": (
-            "Worked backwards, that says that {100 * value} of the answers are right. Add up "
+            "Worked backwards, that would mean {100 * value} of the answers are right. Add up "
             "the counts of all three queues first, and divide only once."
         ),
     },

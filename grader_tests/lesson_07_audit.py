@@ -103,7 +103,7 @@ column_aucs = Behaviour(
     probe="course.probes.tables.TableProbe",
     reference=ranked_rightly,
     visible=[
-        ({"a": [1, 5, 3, 9], "b": [8, 2, 7, 1], "y": [0, 0, 1, 1]}, "y"),
+        ({"a": [1, 5, 3, 9], "b": [8, 2, 7, 1], "sale": [0, 0, 1, 1]}, "sale"),
         ({"sold": [1, 0, 0, 1, 0], "wait": [2, 9, 2, 1, 6]}, "sold"),
     ],
     hidden=tables_with_a_leak,
@@ -210,11 +210,20 @@ def _(train: Any, test: Any) -> Any:
 @seen_before.mistake(
     "Compares by index",
     "It finds no copy at all. Print what you compare: each should be one row's values, and no "
-    "more. A loop over a table gives its column names, `DataFrame.isin` matches on the index, and "
+    "more. `DataFrame.isin` matches on the index, and "
     "`itertuples` includes the index unless you pass `index=False`.",
 )
 def _(train: Any, test: Any) -> Any:
     return test.isin(train).all(axis=1)
+
+
+@seen_before.mistake(
+    "One result for each column",
+    "That is one result for each column. A loop over a table gives its column names, and "
+    "`.all()` works down each column unless you say `axis=1`.",
+)
+def _(train: Any, test: Any) -> Any:
+    return [row in train for row in test]
 
 
 @seen_before.mistake(

@@ -129,9 +129,7 @@ def _(table: Any) -> Any:
     return pd.DataFrame({name: table[rows].groupby("group").size() for name, rows in cells.items()})
 
 
-@group_counts.mistake(
-    "Groups in the columns", "The table is on its side. Each group should be a row: `.T` turns it."
-)
+@group_counts.mistake("On its side", "Each group should be a row, and each count a column.")
 def _(table: Any) -> Any:
     y, f = table.truth == 1, table.flagged
     cells = pd.DataFrame({"tp": y & f, "fn": y & ~f, "fp": ~y & f, "tn": ~y & ~f})
@@ -536,7 +534,7 @@ two_towns = Values(
         **dict.fromkeys(
             ["north_selection", "south_selection"],
             (
-                "Worked backwards, that says that {1000 * value} people are flagged. How many of "
+                "Worked backwards, that would mean {1000 * value} people are flagged. How many of "
                 "the ill are, and how many of the healthy?"
             ),
         ),
@@ -840,6 +838,16 @@ def _(model: Any, clients: Any) -> Any:
 )
 def _(model: Any, clients: Any) -> Any:
     return cross_val_score(model, clients.drop(columns="age"), clients.age >= 60).mean()
+
+
+@proxy_auc.mistake(
+    "AUC of 0s and 1s",
+    "AUC needs scores. `predict` has already cut them to 0 or 1, and so has `cross_val_predict` "
+    'unless it is given `method="predict_proba"`.',
+)
+def _(model: Any, clients: Any) -> Any:
+    older = clients.age >= 60
+    return roc_auc_score(older, cross_val_predict(model, clients.drop(columns="age"), older))
 
 
 @proxy_auc.mistake(

@@ -51,7 +51,7 @@ def examine(shell, code, name="accuracy", lesson=FIRST):
 )
 def test_a_beginners_slip_is_named(shell, lesson, name, what, words, code):
     verdict = examine(shell, code, name, lesson)
-    assert verdict.status is Status.NOT_YET and words in verdict.advice
+    assert verdict.status is Status.NOT_YET and words in f"{verdict.happened} {verdict.advice}"
 
 
 def test_the_line_and_the_kind_of_slip_are_given_but_not_the_mend(shell):
@@ -290,7 +290,7 @@ def test_one_result_for_everything_is_not_taken_for_rounding(shell):
     advice = examine(
         shell, "pair_auc = lambda y, s: 1.0", "pair-auc", "03-thresholds-and-curves"
     ).advice
-    assert "round" not in advice and "same result whatever" in advice
+    assert "round" not in advice and "same result on each" in advice
 
 
 def test_edited_code_never_assigns_to_an_array_at_positions_that_it_holds_itself():
@@ -310,7 +310,7 @@ def test_edited_code_never_assigns_to_an_array_at_positions_that_it_holds_itself
     ("line", "words", "blame"),
     [
         ("KFold(5).split(np.ones(tp + 1), np.ones(9)).__next__()", "It stops at", "not what is"),
-        ("KFold(np.size(tp))", "Its own message says why", "not what is"),
+        ("KFold(np.size(tp))", "refuses what it is given", "not what is"),
         ("table['label']", "None is called `'label'`", "iloc"),
     ],
 )

@@ -102,8 +102,11 @@ def test_the_way_in_which_a_value_is_wrong_is_named(right, answer, words):
     ("picked", "words"),
     [
         ([2, 5], "All of those belong, and something that belongs is missing."),
-        ([1, 2, 5, 7], "Of those, 1 does not belong, and nothing is missing."),
-        ([0, 1, 2], "Of those, 2 do not belong, and something that belongs is missing."),
+        ([1, 2, 5, 7], "It has 1 item that should not be there, and nothing is missing."),
+        (
+            [0, 1, 2],
+            "It has 2 items that should not be there, and something that belongs is missing.",
+        ),
         ([1, 4, 6], "None of those belongs."),
     ],
 )

@@ -57,7 +57,7 @@ def test_the_rules_on_the_emails():
         LESSON,
         "| at most 2 false alarms |",
         "| recall of at least 0.6 |",
-        f"| {f1_score(EMAILS.truth, EMAILS.scores >= best):g} on the emails |",
+        f"where F1 is {f1_score(EMAILS.truth, EMAILS.scores >= best):g}.",
         f"all three rules choose threshold {best}",
         f"a budget of 0 gives {reference('within-budget', *table, 0)}",
         f"a floor of 1 gives {reference('above-floor', *table, 1)}",

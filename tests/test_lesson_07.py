@@ -54,7 +54,20 @@ def test_the_stored_audit_agrees_with_fresh_fits_of_the_lessons_code():
     honest = solution("honest-auc")(boosted(), calls)
     assert honest == pytest.approx(stored[0, 0, 0], abs=0.04)
     assert 0.6 < honest < 0.75
-    assert_says(LESSON, f"**AUC is {stored[1, 1, 1]:.2f}**", f"**About {stored[0, 0, 0]:.2f}**")
+    assert_says(
+        LESSON, f"**AUC is {stored[1, 1, 1]:.2f}**", f"**About {stored[0, 0, 0]:.2f} at best**"
+    )
+
+
+def test_the_auc_is_lower_within_a_month():
+    calls = data.bank().drop(columns="duration")
+    sold, cut = calls.pop("subscribed"), int(0.8 * len(calls))
+    scores = boosted().fit(calls[:cut], sold[:cut]).predict_proba(calls[cut:])[:, 1]
+    newest = pd.DataFrame({"sold": sold[cut:], "score": scores})
+    months = [rows for _, rows in newest.groupby(data.bank_dates()[cut:].dt.to_period("M"))]
+    aucs = [roc_auc_score(rows["sold"], rows["score"]) for rows in months]
+    assert np.average(aucs, weights=list(map(len, months))) == pytest.approx(0.6, abs=0.015)
+    assert_says(LESSON, f"spans {len(months)} months", "the AUC averages about 0.60")
 
 
 def test_the_score_falls_as_the_leaks_are_switched_off():

@@ -76,7 +76,8 @@ def test_the_museums_file():
     assert_says(
         LESSON,
         f"{len(museum):,} people, and {high.mean():.1%} have",
-        f"with an AUC of {aucs['tax_band']:.2f}. But `calls`, at {aucs['calls']:.2f}",
+        f"with an AUC of {aucs['tax_band']:.2f}.",
+        f"`calls`. Its AUC of {aucs['calls']:.2f}",
         f"{museum.isna().any(axis=1).sum():,} of its rows",
         f"**€{40 * high.mean():.2f}** a person",
         f"**€{10 * (1 - high.mean()):.2f}** a person",

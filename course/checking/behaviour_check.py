@@ -109,9 +109,11 @@ class BehaviourCheck:
         worst = min(filter(None, flaws), key=lambda flaw: flaw.share)
         if error := seen.results[flaws.index(worst)].raised:
             return [inquiry.about_error(error)]
-        if (habit := inquiry.about_habit()) or is_named:
+        if habit := inquiry.about_habit():
             return [habit]
         if worst.labels is None:
+            return [inquiry.about_loops()]
+        if is_named:
             return []
         trials = self._trials(zip(self.inputs, self.expected, strict=True))
         if line := inquiry.about_line(trials, seen.results, (), self._trials(self.spares)):

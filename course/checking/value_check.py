@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from course.checking.advice.pointers import filled
 from course.checking.advice.typed_values import clue_from_typing
-from course.checking.advice.words import Clue, code, form_of
-from course.checking.advice.wrong_values import clue_from_selection, clue_from_value
+from course.checking.advice.words import Clue, code, form_of, listing
+from course.checking.advice.wrong_values import NEARLY, clue_from_selection, clue_from_value
 from course.checking.observing import Observation, Observer, Result, quietly
 from course.checking.quantities import Quantities
 from course.checking.sealing import Seal
@@ -53,7 +53,7 @@ class Variable:
     def judge(self, result: Result, quantities: Quantities) -> Verdict:
         if result.error == "NotImplementedError":
             return Verdict(Status.NOT_ATTEMPTED, f"`{self.name}` is still `...`.")
-        happened = f"`{self.name}` is {code(show(result.value, as_tuple=True))}."
+        happened = f"`{self.name}` is {code(show(result.value, as_tuple=not self.is_selection))}."
         if self.seal(self.right).holds(result.value):
             return Verdict(Status.RIGHT, happened)
         clue = self.known_mistake(result.value) or self._fault(result.value, quantities)
@@ -68,7 +68,9 @@ class Variable:
         return None
 
     def _with_pointer(self, clue: Clue, value: Plain) -> Clue:
-        pointer = (form_of(value) == self.form and filled(self.pointer, value)) or ""
+        # Working a rounded number backwards would cast doubt on steps that are sound.
+        is_testable = form_of(value) == self.form and clue != NEARLY
+        pointer = (is_testable and filled(self.pointer, value)) or ""
         return clue._replace(hint=f"{clue.hint}\n{pointer}".strip() or NO_CLUE)
 
     def _about_wrong(self, value: Plain, quantities: Quantities) -> Clue:
@@ -178,17 +180,16 @@ class ValueCheck:
             )
         if failed := [verdict for verdict in verdicts if not verdict.passed]:
             first = min(failed, key=lambda verdict: verdict.status is Status.NOT_ATTEMPTED)
-            right = [
-                f"`{name}` is right. "
-                for name, verdict in zip(self.variables, verdicts, strict=True)
-                if verdict.status is Status.RIGHT
-            ]
+            named = list(zip(map(code, self.variables), verdicts, strict=True))
+            right = [name for name, one in named if one.status is Status.RIGHT]
             wrong = [
-                f" `{name}` needs another look too."
-                for name, verdict in zip(self.variables, verdicts, strict=True)
-                if verdict.status is Status.NOT_YET and verdict is not first
+                name for name, one in named if one.status is Status.NOT_YET and one is not first
             ]
-            happened = "".join([*right, first.happened, *wrong])
+            happened = first.happened
+            if right:
+                happened = f"{listing(right)} {'are' if right[1:] else 'is'} right. {happened}"
+            if wrong:
+                happened += f" Look again at {listing(wrong)} too."
             return Verdict(Status.NOT_YET, happened, first.advice, first.mistake)
         happened = " ".join(verdict.happened for verdict in verdicts)
         if any(verdict.status is Status.READY for verdict in verdicts):

@@ -34,7 +34,7 @@ def _view(duration: int, copies: int, shuffled: int, model: int) -> View:
     now, leaks = (duration, copies, shuffled), duration + copies + shuffled
     colour = ACCENT if leaks else GREEN
     bars = [
-        ("As the colleague ran it", aucs[1, 1, 1], POSITIVE),
+        ("With all three leaks", aucs[1, 1, 1], POSITIVE),
         ("With your settings", aucs[now], colour),
         ("Guessing", 0.5, MUTED),
     ]
@@ -45,7 +45,7 @@ def _view(duration: int, copies: int, shuffled: int, model: int) -> View:
         Line(x, PLOT.y(np.r_[0, recalls[1, 1, 1]]), POSITIVE, 1.5, dashed=True),
         Line(x, PLOT.y(np.r_[0, recalls[now]]), colour, 3),
         Line([206, 230], [180, 180], POSITIVE, 1.5, dashed=True),
-        Text(236, 184, "colleague's", size=11),
+        Text(236, 184, "all leaks", size=11),
         Line([206, 230], [197, 197], colour, 3),
         Text(236, 201, "yours", size=11),
     ]

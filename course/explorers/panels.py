@@ -102,13 +102,16 @@ def _strip_panel(
     ends: tuple[float, float],
 ) -> Panel:
     low, high = ends
+    # On a scale such as log-odds, 0 is the landmark, if there is room to write it.
+    zero = -low / (high - low)
+    place, middle = (zero, 0.0) if 0.2 <= zero <= 0.8 else (0.5, (low + high) / 2)
     shapes = [
         *strip.regions(STRIP, cut),
         *examples,
         *strip.cut_and_counts(STRIP, cut, counts),
         *strip.headings(STRIP, *told_apart([data.positive, data.negative], LONGEST_NAME)),
         Text(*STRIP.at(0, 2.18), f"{low:.4g}", "left", 11, MUTED),
-        Text(*STRIP.at(0.5, 2.18), f"{(low + high) / 2:.4g}", "center", 11, MUTED),
+        Text(*STRIP.at(place, 2.18), f"{middle:.4g}", "center", 11, MUTED),
         Text(*STRIP.at(1, 2.18), f"{high:.4g}", "right", 11, MUTED),
         Text(STRIP.at(0.5, 2)[0], HEIGHT - 5, "the model's score", "center", 11),
     ]
@@ -151,7 +154,9 @@ def ratios_panel(counts: Counts, ratios: Sequence[Ratio], places: int = 3) -> Pa
             Box(50, y + 17, WIDTH - 64, 8, WASH),
             Box(50, y + 17, (WIDTH - 64) * value if below else 0, 8, ACCENT),
         ]
-    key = "dark cells ÷ all purple cells" + "; F1 counts TP twice" * (F1 in ratios)
+    key = "dark cells ÷ all purple cells"
+    if F1 in ratios:
+        key += "; F1 counts TP twice"
     return Panel("The metrics", [*shapes, Text(WIDTH / 2, HEIGHT - 5, key, "center", 11, MUTED)])
 
 

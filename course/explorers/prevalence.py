@@ -29,7 +29,7 @@ def prevalence_explorer(
         counts = _counts(recall, specificity, percent)
         precision = PRECISION.of(counts)
         panels = [
-            matrix_panel(counts, positive, negative),
+            matrix_panel(counts, positive, negative, title=f"Out of {PEOPLE:,}"),
             _flagged_panel(precision, positive, negative),
             _curve_panel(recall, specificity, percent),
         ]

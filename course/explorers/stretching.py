@@ -44,7 +44,7 @@ def ranking_explorer(data: Scored) -> Explorer:
             f"AUC {curves.auc:.3f}.",
         )
 
-    return Explorer(view, *_sliders([0.25, 0.5, 1, 2, 3], [step / 2 for step in range(-6, 7)]))
+    return Explorer(view, *_sliders([0.25, 0.5, 1, 1.5, 2], [step / 2 for step in range(-4, 5)]))
 
 
 def calibration_explorer(data: Scored) -> Explorer:

@@ -114,7 +114,7 @@ def precision_steps() -> tuple[Figure, str]:
     points = list(zip(recall[-2::-1], precision[-2::-1], emails.truth, strict=True))
     figure = canvas(7.2, 3.2)
     path, steps = figure.subplots(1, 2, sharey=True)
-    path.plot(recall[:-1], precision[:-1], ":", color=MUTED, lw=1.5)
+    path.plot(recall, precision, ":", color=MUTED, lw=1.5)
     for x, y, label in points:
         mark_examples(path, [x], [y], label, size=55)
         if label:

@@ -141,7 +141,7 @@ def _draw_top(ax: Axes, truth: np.ndarray, scores: np.ndarray) -> None:
     ax.plot(budgets, expected_finds(truth, scores, budgets) / budgets, clip_on=False)
     ax.axhline(truth.mean(), color=MUTED, ls=":", lw=1.5)
     ax.set(title="Precision at k", xlim=(0, len(truth)), ylim=(0, 1))
-    ax.set_xlabel("k, the number flagged")
+    ax.set_xlabel("k flagged (dotted: the prevalence)")
 
 
 def _draw_shares(ax: Axes, title: str, shares: Shares) -> None:

@@ -57,6 +57,10 @@ def numbers(frame: Frame, matrix: ArrayLike, spec: str = "d") -> Iterator[Shape]
 def counted_matrix(frame: Frame, counts: Counts, positive: str, negative: str) -> Iterator[Shape]:
     """The 2×2 matrix with its four counts."""
     yield from empty_matrix(frame, OUTCOME_FILLS, (positive, negative))
+    yield from outcome_cells(frame, counts)
+
+
+def outcome_cells(frame: Frame, counts: Counts) -> Iterator[Shape]:
     for outcome, number in zip(OUTCOMES, counts, strict=True):
         yield from outcome_cell(frame, outcome.row, outcome.column, outcome, number)
 

@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 from scipy.stats import binomtest
 
 from course import data
-from course.figures.matrix import draw_matrix
+from course.figures.matrix import OUTCOME_FILLS, draw_grid, outcome_cells, table
 from course.figures.parts import Counts, count
+from course.figures.shapes import Frame
 from course.figures.style import ACCENT, GREEN, INK, MUTED, RULE, canvas, picture
 
 THRESHOLD = 0.2
@@ -45,7 +46,11 @@ def two_matrices() -> tuple[Figure, str]:
     figure, told = canvas(7.6, 3.0), []
     for ax, group in zip(figure.subplots(1, 2), AGE_GROUPS, strict=True):
         counts = _counts(group.among(data.bank_scores()))
-        draw_matrix(ax, counts, "yes", "no")
+        # Here it is the clients who say yes or no, so the usual headings would mislead.
+        headed = table(
+            Frame(), OUTCOME_FILLS, ["said\nyes", "said\nno"], ["flagged", "not flagged"]
+        )
+        draw_grid(ax, 2, headed, outcome_cells(Frame(), counts))
         ax.set_title(f"{group.name.capitalize()}: {sum(counts):,} clients", pad=10)
         told.append(f"{group.name}, {tuple(counts)}")
     return figure, f"Two confusion matrices, as (TP, FN, FP, TN): {'; '.join(told)}."

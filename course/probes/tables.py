@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from course.checking.behaviour_check import Flaw
-from course.checking.values import Plain, is_number, show
+from course.checking.values import Plain, is_number, is_opaque, show
 
 TOLERANCE = 1e-4  # wide enough for 1.96 in place of the exact quantile
 CHANGED_THE_TABLE = Flaw(
@@ -47,6 +47,12 @@ class TableProbe:
     def flaw(self, record: Plain, expected: Plain, *case: Plain) -> Flaw | None:
         if record["result"] is None:
             return Flaw("returned nothing. Does it end in `return`?", "Returns nothing")
+        if _is_relabelled(expected, record["result"]):
+            happened = (
+                f"gave `{show(record['result'])}`. Those are the right results, under the wrong "
+                "labels. Are the labels and the results made in the same order?"
+            )
+            return Flaw(happened, "Results under the wrong labels")
         if differences := list(_differences(expected, record["result"])):
             first, columns = differences[0], {(flaw.labels or ())[1:] for flaw in differences}
             # When several columns are off, the fault is more likely in a line that they share.
@@ -59,6 +65,13 @@ class RowProbe(TableProbe):
 
     def read(self, result: Any) -> object:
         return result
+
+    def flaw(self, record: Plain, expected: Plain, *case: Plain) -> Flaw | None:
+        result, columns = record["result"], case[-1].keys() - {"index"}
+        if isinstance(result, list) and len(expected) != len(result) == len(columns):
+            happened = f"gave `{show(result)}`; expected `{show(expected)}`."
+            return Flaw(happened, "One result for each column")
+        return super().flaw(record, expected, *case)
 
 
 def _as_argument(value: Plain) -> Any:
@@ -82,20 +95,34 @@ def _differences(expected: Plain, result: Plain, keys: tuple[str, ...] = ()) -> 
     if not isinstance(expected, dict):
         if not _close(expected, result):
             happened = f"gave `{show(result)}`{where}; expected `{show(expected)}`."
+            if isinstance(result, str) and not is_opaque(result):
+                happened += " Yours is text, and a number is wanted."
             yield Flaw(happened, labels=keys)
     elif not isinstance(result, dict):
         yield Flaw(f"gave `{show(result)}`{where}; expected the labels `{list(expected)}`.")
+    elif result and not keys and result.keys() == _columns_of(expected):
+        happened = f"gave the rows `{show(list(result))}`; expected `{list(expected)}`."
+        yield Flaw(f"{happened} The table is on its side: `.T` turns it.", "On its side")
     elif expected.keys() - result.keys() or (not keys and result.keys() - expected.keys()):
         kind = "columns" if keys else "labels"
         happened = f"gave the {kind} `{show(list(result))}`; expected `{list(expected)}`."
-        if result and not keys and result.keys() == _columns_of(expected):
-            happened += " Those are the names of its columns."
-        elif result and all(key.isdigit() for key in result):
+        if result and all(key.isdigit() for key in result):
             happened += " Yours are only numbers."
         yield Flaw(happened, labels=())
     else:
         for key in expected:
             yield from _differences(expected[key], result[key], (*keys, key))
+
+
+def _is_relabelled(expected: Plain, result: Plain) -> bool:
+    if not isinstance(expected, dict) or not isinstance(result, dict):
+        return False
+    if expected.keys() != result.keys() or not all(
+        map(is_number, [*expected.values(), *result.values()])
+    ):
+        return False
+    is_in_place = all(_close(expected[key], result[key]) for key in expected)
+    return not is_in_place and _close(sorted(expected.values()), sorted(result.values()))
 
 
 def _columns_of(rows: dict[str, Plain]) -> set[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from course.checking.advice.customs import broken_custom
 from course.checking.advice.scene import UNKNOWN, Scene
 from course.checking.advice.source import quote
 from course.checking.advice.words import NONE, code, listing
@@ -29,6 +30,8 @@ def failed_call(error: BaseException, call: ast.Call, scene: Scene) -> str:
         return "`range` counts in whole numbers only. `np.arange` takes fractions too."
     if fault := _misfit(function, call):
         return fault
+    if custom := broken_custom(function, call, values):
+        return f"{name} {custom}"
     if isinstance(error, np.exceptions.AxisError):
         return "The array has no such axis. A table has two, 0 and 1, and a single row has only 0."
     if values and _is_empty(values[0]):
@@ -38,7 +41,7 @@ def failed_call(error: BaseException, call: ast.Call, scene: Scene) -> str:
         tables = [one for one in given if np.iterable(scene.value(one))]
         said = scene.says_of_known(tables[:MOST_DESCRIBED])
         sizes = f" Here, {said}." if said else ""
-        return f"{name} refuses what it is given. Its own message says why.{sizes}"
+        return f"{name} refuses what it is given.{sizes}"
     said = scene.says_of_known(call.args)
     return f"{name} can't work with what it is given: {said}." if said else ""
 

@@ -25,6 +25,7 @@ COPYING = {
     *("sort_values", "sort_index", "drop", "dropna", "fillna", "assign", "rename", "copy"),
     *("set_index", "reset_index", "concat", "sum", "mean", "max", "min"),
 }
+SUMMARIES = {"sum", "mean", "median", "max", "min", "std", "argmax", "argmin"}
 
 
 def sure_faults(source: Source) -> Found:
@@ -43,6 +44,9 @@ def sure_faults(source: Source) -> Found:
                 "nothing here stores that."
             )
             yield source.clue(node, "A result is thrown away", hint)
+        elif method := _uncalled_method(node):
+            hint = f"{quote(method)} only names the method. Round brackets after it call it."
+            yield source.clue(method, "A method is not called", hint)
         elif isinstance(node, ast.For) and _always_returns(node.body):
             hint = "It is inside the loop, so the function ends on the loop's first turn."
             yield source.clue(node.body[-1], "Returns inside the loop", hint)
@@ -55,6 +59,9 @@ def sure_faults(source: Source) -> Found:
         elif isinstance(node, ast.Compare) and _is_identity_test(node):
             hint = "`is` asks whether two things are one and the same object. `==` compares values."
             yield source.clue(node, "`is` for `==`", hint)
+        elif isinstance(node, ast.Compare) and _joins_a_number(node.comparators[0]):
+            hint = "`&` and `|` are done before comparisons, so put each comparison in brackets."
+            yield source.clue(node, "A comparison without brackets", hint)
         elif isinstance(node, ast.For) and _unzipped(node):
             hint = "That loops over the lists themselves. `zip` takes their items side by side."
             yield source.clue(node, "No zip", hint)
@@ -77,9 +84,23 @@ def sure_faults(source: Source) -> Found:
             yield source.clue(node, "Every row is the same list", hint)
 
 
+def _uncalled_method(node: ast.AST) -> ast.Attribute | None:
+    """The `scores.mean` of `return scores.mean`, or of `best = scores.mean`."""
+    value = node.value if isinstance(node, ast.Return | ast.Assign) else None
+    if isinstance(value, ast.Attribute) and value.attr in SUMMARIES:
+        return value if ast.unparse(value.value) != "np" else None
+    return None
+
+
 def _is_identity_test(node: ast.Compare) -> bool:
     is_none = ast.unparse(node.comparators[0]) == "None"
     return isinstance(node.ops[0], ast.Is | ast.IsNot) and not is_none
+
+
+def _joins_a_number(node: ast.expr) -> bool:
+    """The `1 & flagged` of `truth == 1 & flagged`."""
+    is_joined = isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd | ast.BitOr)
+    return is_joined and isinstance(getattr(node, "left", None), ast.Constant)
 
 
 def _unzipped(loop: ast.For) -> bool:

@@ -24,6 +24,8 @@ def bad_index(node: ast.Subscript, scene: Scene) -> str:
         if callable(whole):
             return f"{opening}. Call it with round brackets."
         return f"{opening}, so square brackets can't pick an item from it."
+    if isinstance(getattr(node.slice, "op", None), ast.Invert) and _holds_integers(index):
+        return "`~` means 'not' only for `True` and `False`. It turns 0 and 1 into -1 and -2."
     if isinstance(whole, dict):
         return f"{opening}, and has no key {quote(node.slice)} yet."
     if is_pandas(whole):
@@ -31,6 +33,10 @@ def bad_index(node: ast.Subscript, scene: Scene) -> str:
     if isinstance(whole, list | tuple | str | np.ndarray):
         return _in_sequence(opening, whole, index)
     return _in_part_of_table(node.value, index, scene)
+
+
+def _holds_integers(index: Any) -> bool:
+    return getattr(getattr(index, "dtype", None), "kind", "") == "i"
 
 
 def _in_table(opening: str, table: Any, index: Any) -> str:

@@ -100,7 +100,8 @@ def _looping(loops: list[Any], scene: Scene) -> str:
         if value is None:
             return f"{scene.says(source)}. {NONE}"
         if value is not UNKNOWN and not isinstance(value, Iterable):
-            return f"{scene.says(source)}, and a loop needs several. `range(n)` counts up to `n`."
+            mend = " `range(n)` counts up to `n`." if isinstance(value, int | np.integer) else ""
+            return f"{scene.says(source)}, and a loop needs several.{mend}"
     return ""
 
 

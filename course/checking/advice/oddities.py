@@ -8,6 +8,7 @@ import numpy as np
 from course.checking.advice.source import Source, called_name, names, subject, variables
 from course.checking.advice.tracing import NOTED, Trace
 from course.checking.advice.words import Clue, code, counted
+from course.checking.arguments import is_pandas
 from course.checking.values import Plain, is_number, numbers_in, plain, same, show
 
 FEWEST_VALUES = 3  # fewer may be alike by chance
@@ -39,6 +40,12 @@ def oddities(source: Source, trace: Trace) -> Iterator[Clue]:
         elif isinstance(node, ast.Call) and _ranks_keys(node, trace):
             hint = f"{source.quote(node)} compares the keys of the dict, and not its values."
             yield source.clue(node, "Keys for values", hint)
+        elif isinstance(node, ast.BinOp) and _shares_no_label(node, trace):
+            hint = (
+                f"pandas pairs the two sides of {source.quote(node)} by their labels, not their "
+                "positions. They have no label in common, so every result is `nan`."
+            )
+            yield source.clue(node, "Labels that do not match", hint)
         elif isinstance(node, ast.BinOp) and (value := _fixed_value(node, trace)) is not None:
             hint = f"{source.quote(node)} comes to {code(show(value))} every time. Should it?"
             yield source.clue(node, "A step that never varies", hint)
@@ -143,6 +150,18 @@ def _lone_number(call: ast.Call, trace: Trace) -> ast.expr | None:
 def _ranks_keys(call: ast.Call, trace: Trace) -> bool:
     is_bare = called_name(call) in ("max", "min") and len(call.args) == 1 and not call.keywords
     return is_bare and any(isinstance(given, dict) for given in trace[call.args[0]])
+
+
+def _shares_no_label(node: ast.BinOp, trace: Trace) -> bool:
+    """Arithmetic pairs a table's columns, or a Series' index, with those of the other side."""
+    return any(
+        is_pandas(one)
+        and is_pandas(other)
+        and one.size
+        and other.size
+        and set(one.axes[-1]).isdisjoint(other.axes[-1])
+        for one, other in zip(trace[node.left], trace[node.right], strict=False)
+    )
 
 
 def _fixed_value(node: ast.BinOp, trace: Trace) -> Plain:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from course.checking.advice.words import Clue, code
+from course.checking.advice.words import Clue, brief, code
 from course.checking.cases import Case
 from course.checking.observing import Result
 from course.checking.values import Plain, is_number, numbers_in, plain, same
@@ -81,10 +81,18 @@ def _wrong_total(rows: list[Row], position: int, name: str) -> Iterator[Clue]:
 def _out_of_range(rows: list[Row]) -> Iterator[Clue]:
     due = numbers_in([row[1] for row in rows])
     got = list(filter(math.isfinite, numbers_in([row[2] for row in rows])))
-    if any(x < 0 or x > 1 for x in got) and not any(x < 0 or x > 1 for x in due):
-        yield Clue("Not a share", "The right results all lie from 0 to 1, and some of yours don't.")
-    elif any(x < 0 for x in got) and not any(x < 0 for x in due):
-        yield Clue("Below 0", "None of the right results is below 0, and some of yours are.")
+    outside, negative = [x for x in got if x < 0 or x > 1], [x for x in got if x < 0]
+    # The example that the check shows may be another one, so the number is given.
+    if outside and not any(x < 0 or x > 1 for x in due):
+        hint = (
+            f"The right results all lie from 0 to 1. On one example, yours has {brief(outside[0])}."
+        )
+        yield Clue("Not a share", hint)
+    elif negative and not any(x < 0 for x in due):
+        hint = (
+            f"None of the right results is below 0. On one example, yours has {brief(negative[0])}."
+        )
+        yield Clue("Below 0", hint)
 
 
 def _always_whole(rows: list[Row]) -> Iterator[Clue]:

@@ -69,21 +69,24 @@ def clue_from_steps(source: Source, examples: Sequence[Example], own_working: st
     The clue has a label only if a step is amiss.
     """
     shown = next(example for example in examples if not example.is_passed)
-    lines, missed = [], []
+    lines, missed, found = [], [], 0
     for step, value in shown.steps.items():
         others = [one for one in examples if step in one.steps and one is not shown]
         if _counterparts(source, step, [shown, *others]):
             lines.append(f"✓ {_statement(step, value)}")
+            found += 1
+        elif _is_done_without(source, step, others):
+            lines += _bullets({step: value})
         else:
             lines.append(f"✗ {_statement(step, value)}{_instead(source, step, shown, others)}")
             missed.append(step)
-    if not missed:
+    if found == len(lines):
         opening = f"{OPENING}. Your code has all these steps, so look at what it does with them."
         return Clue("", "\n".join([opening, *lines]))
-    if len(missed) == len(lines) >= OTHER_METHOD:
+    if not missed or len(missed) == len(lines) >= OTHER_METHOD:
         opening = f"{OPENING}. Your code takes another way, so follow it through that example too."
         return Clue("", "\n".join([opening, *_bullets(shown.steps), own_working]).strip())
-    opening = f"{OPENING}. A ✗ marks a step that your code leaves out, or sometimes gets wrong."
+    opening = f"{OPENING}. A ✗ marks a value that your code does not always arrive at."
     return Clue(f"Goes wrong at {missed[0]}", "\n".join([opening, *lines, own_working]).strip())
 
 
@@ -93,6 +96,12 @@ def _bullets(steps: Steps) -> list[str]:
 
 def _statement(step: str, value: Plain) -> str:
     return f"{step[0].upper()}{step[1:]}: {brief(value)}."
+
+
+def _is_done_without(source: Source, step: str, others: list[Example]) -> bool:
+    """Whether the code gets several examples right by a way that never takes this step."""
+    passed = [example for example in others if example.is_passed]
+    return len(passed) >= FEWEST_AGREEMENTS and not _counterparts(source, step, passed)
 
 
 def _instead(source: Source, step: str, shown: Example, others: list[Example]) -> str:

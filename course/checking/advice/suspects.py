@@ -7,6 +7,7 @@ from typing import Any
 
 from course.checking.advice.source import (
     Source,
+    called_name,
     names,
     outside_values,
     parameters,
@@ -15,6 +16,7 @@ from course.checking.advice.source import (
 from course.checking.advice.words import Clue, code
 
 Found = Iterator[Clue]
+REORDERING = {"sort_values", "sample"}
 
 
 def likely_faults(function: Any, source: Source, needed: Sequence[int]) -> Found:
@@ -44,9 +46,45 @@ def likely_faults(function: Any, source: Source, needed: Sequence[int]) -> Found
         elif isinstance(node, ast.For) and _skips_the_first(node):
             hint = "Positions count from 0, so this loop never meets the first item."
             yield source.clue(node, "Counts from 1", hint)
+    yield from loop_faults(source)
+
+
+def loop_faults(source: Source) -> Found:
+    """Misuses of what a loop gives, or leaves behind."""
     for loop in source.tree.body:
         if isinstance(loop, ast.For):
             yield from _last_turn(source, loop)
+            yield from _spent_argument(source, loop)
+            yield from _positions_for_labels(source, loop)
+
+
+def _spent_argument(source: Source, loop: ast.For) -> Found:
+    """An argument that the loop counts down, and that the result is then divided by."""
+    steps = [node for node in ast.walk(loop) if isinstance(node, ast.AugAssign)]
+    spent = {ast.unparse(step.target) for step in steps}.intersection(parameters(source.tree))
+    for later in source.tree.body[source.tree.body.index(loop) + 1 :]:
+        for node in ast.walk(later):
+            if not isinstance(node, ast.BinOp) or not isinstance(node.op, ast.Div):
+                continue
+            if (name := ast.unparse(node.right)) in spent:
+                hint = f"The loop has changed {code(name)}, so it is no longer what was given."
+                yield source.clue(node, "Overwrites an argument", hint)
+
+
+def _positions_for_labels(source: Source, loop: ast.For) -> Found:
+    """A splitter's positions are given to `.loc`, in a table that has been put in another order."""
+    called = set(map(called_name, ast.walk(source.tree)))
+    is_renumbered = "reset_index" in called or "ignore_index" in ast.unparse(source.tree)
+    if called_name(loop.iter) != "split" or is_renumbered or called.isdisjoint(REORDERING):
+        return
+    for node in ast.walk(loop):
+        is_by_label = isinstance(node, ast.Subscript) and getattr(node.value, "attr", "") == "loc"
+        if is_by_label and set(names(node, ast.Load)) & set(names(loop.target, ast.Store)):
+            hint = (
+                "A splitter gives positions, which are for `.iloc`. `.loc` goes by the index, "
+                "which moved with the rows when they were put in another order."
+            )
+            yield source.clue(node, "Positions for labels", hint)
 
 
 def _last_turn(source: Source, loop: ast.For) -> Found:

@@ -17,7 +17,7 @@ from course.checking.advice.scene import Scene, kind_of
 from course.checking.advice.search import Findings, search_edits
 from course.checking.advice.source import Source, parameters
 from course.checking.advice.steps import Example, Steps, clue_from_steps, worked_example
-from course.checking.advice.suspects import likely_faults
+from course.checking.advice.suspects import likely_faults, loop_faults
 from course.checking.advice.tracing import Trace, merged, traces_of
 from course.checking.advice.trends import Trend, clue_from_trends
 from course.checking.advice.words import Clue, counted, fallible
@@ -86,6 +86,9 @@ class Inquiry:
 
     def about_habit(self) -> Clue | None:
         return next(sure_faults(self.source), None) if self.source else None
+
+    def about_loops(self) -> Clue | None:
+        return next(loop_faults(self.source), None) if self.source else None
 
     def edits(
         self, cases: Sequence[Case], results: Sequence[Result], spares: Sequence[Case]

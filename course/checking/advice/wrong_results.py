@@ -146,7 +146,7 @@ def _constant(pairs: Pairs) -> Clue | None:
         if first_got == 0 and _always(pairs, math.floor):
             hint = "It always gives 0. Is the fraction dropped, as by `//`, or is nothing counted?"
             return Clue("Always 0", hint)
-        return Clue("Ignores its arguments", "It gives the same result whatever it is given.")
+        return Clue("Ignores its arguments", "It gives the same result on each example.")
     return None
 
 

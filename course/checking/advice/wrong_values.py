@@ -9,13 +9,18 @@ from functools import partial
 from itertools import chain
 
 from course.checking.advice.relations import LARGE_FACTORS, PERCENTAGE, RELATIONS, WRONG_SCALE
-from course.checking.advice.words import Clue, fallible, form_of, which_items
+from course.checking.advice.words import Clue, counted, fallible, form_of, which_items
 from course.checking.sealing import MOST_EXTRA_DIGITS, Seal
 from course.checking.values import SET, Plain, each_number, is_number, is_set, parts, plain, same
 
 LONGEST = 50  # items in a sequence that is looked into
 WIDE, NARROW = 2, 24  # bands that span a factor of 3, and a tenth
 CLOSE = 2  # units in the last decimal place that is asked for
+NEARLY = Clue(
+    "Close, but not equal",
+    "Close, but its last digits are off. If you rounded along the way, let Python do the "
+    "whole sum. If you didn't, one of the numbers that went in is not the one needed.",
+)
 
 
 @fallible
@@ -55,7 +60,7 @@ def clue_from_selection(value: Plain, right: Seal) -> Clue | None:
         return Clue("None of the items belongs", hint)
     extra = len(picked) - belong
     opening = (
-        f"Of those, {extra} {'does' if extra == 1 else 'do'} not belong"
+        f"It has {counted(extra, 'item')} that should not be there"
         if extra
         else "All of those belong"
     )
@@ -158,9 +163,5 @@ def _wrong_number(number: float, right: Seal, is_share: bool) -> Clue | None:
     unit = 10**-right.decimals
     near = [number + steps * unit for steps in range(-CLOSE, CLOSE + 1)]
     if any(_rounds_to(other, right, right.decimals) for other in near):
-        hint = (
-            "Close, but its last digits are off. If you rounded along the way, let Python do the "
-            "whole sum. If you didn't, one of the numbers that went in is not the one needed."
-        )
-        return Clue("Close, but not equal", hint)
+        return NEARLY
     return None
