@@ -12,10 +12,11 @@ Steps = dict[str, Any]  # of working one case by hand: what each works out, and 
 
 def random_counts(rng: np.random.Generator) -> Iterator[Counts]:
     """Matrices with no empty cell, from a handful of examples to millions, mostly lopsided."""
-    for most in (9, 9, 9, 9, 60, 60, 60, 1000, 1000, 1000, 10**5, 10**7):
-        tp, fn, fp, tn = (1 + most * rng.random(4) ** 2).astype(int).tolist()
-        yield tp, fn, fp, tn
-    yield 3, 3, 3, 3  # where a difference that was meant as a sum is 0
+    sizes = (9, 9, 9, 9, 60, 60, 60, 1000, 1000, 1000, 10**5, 10**7)
+    drawn = [(1 + most * rng.random(4) ** 2).astype(int).tolist() for most in sizes]
+    # Equal cells catch a difference that was meant as a sum, and `a == b` for `a == b == 0`.
+    equal = [drawn[7][0]] * 4
+    return iter([(tp, fn, fp, tn) for tp, fn, fp, tn in [*drawn[:4], equal, *drawn[4:]]])
 
 
 def sparse_counts(rng: np.random.Generator) -> Iterator[Counts]:

@@ -942,9 +942,10 @@ stricter_filter = Values(
             "least 0.9. Count them."
         ),
         "quiet_precision": (
-            "Three numbers go into it: the new prevalence, 0.05, and the two row rates at 0.9. "
-            "With that prevalence and the right recall, your answer needs a false-positive rate "
-            "of {0.0375 * (1 / value - 1)}. Which of your three is not as it should be?"
+            "Three numbers go into it: the new prevalence, 0.05, and the filter's two row rates "
+            "when its threshold is 0.9. With that prevalence and the right recall, your answer "
+            "needs a false-positive rate of {0.0375 * (1 / value - 1)}. "
+            "Which of your three is not as it should be?"
         ),
     },
     quantities=matrix_quantities(1291, 522, 35, 2753),

@@ -789,6 +789,15 @@ def _(thresholds: Any, tps: Any, fps: Any, budget: int) -> Any:
     return best
 
 
+# The rows' precisions agree to three decimal places, and so do their F1s.
+CLOSE_CALL = table([4000, 4001], [1000, 1001])
+ROUNDS_FIRST = (
+    "Rounds before choosing",
+    "These two rows are very close, but not tied. If you round before you compare them, they look "
+    "the same.",
+)
+
+
 def most_precise(thresholds: Any, tps: Any, fps: Any, floor: float) -> float:
     rows = [row for row in rows_of(thresholds, tps, fps) if row[1] >= Fraction(floor) * tps[-1]]
     return max(rows, key=lambda row: (Fraction(row[1], row[1] + row[2]), row[1]))[0]
@@ -804,6 +813,7 @@ above_floor = Function(
         (*SMALL_TABLES[1], 0.5),
         (*SMALL_TABLES[2], 1.0),
         (*table([4, 7], [1, 2]), 0.5),
+        (*CLOSE_CALL, 0.5),
     ],
     # Floors that are exact in binary, so that dividing and multiplying agree at the boundary.
     hidden=lambda rng: [
@@ -875,6 +885,12 @@ def _(thresholds: Any, tps: Any, fps: Any, floor: float) -> Any:
     return thresholds[np.flatnonzero(precision == precision.max())[-1]]
 
 
+@above_floor.mistake(*ROUNDS_FIRST)
+def _(thresholds: Any, tps: Any, fps: Any, floor: float) -> Any:
+    precision = np.where(tps / tps[-1] >= floor, tps / (tps + fps), -1).round(3)
+    return thresholds[precision == precision.max()].min()
+
+
 @above_floor.also_right
 def _(thresholds: Any, tps: Any, fps: Any, floor: float) -> Any:
     rows = zip(thresholds, tps, fps)
@@ -897,7 +913,7 @@ best_f1_threshold = Function(
     "best-f1-threshold",
     points=2,
     reference=lambda *rows: by_f1(*rows)[-1][1],
-    visible=[*SMALL_TABLES, table([1, 4, 5], [0, 4, 20]), table([1, 4, 5], [0, 0, 1])],
+    visible=[*SMALL_TABLES, table([1, 4, 5], [0, 4, 20]), table([1, 4, 5], [0, 0, 1]), CLOSE_CALL],
     hidden=tables_with_one_best,
     edge=Edge("a first row with no true positive", lambda thresholds, tps, fps: tps[0] == 0),
     hints=(
@@ -960,6 +976,11 @@ def _(thresholds: Any, tps: Any, fps: Any) -> Any:
     return thresholds[np.argmax(2 * tps / (2 * tps + fps))]
 
 
+@best_f1_threshold.mistake(*ROUNDS_FIRST)
+def _(thresholds: Any, tps: Any, fps: Any) -> Any:
+    return thresholds[np.argmax((2 * tps / (tps + fps + tps[-1])).round(3))]
+
+
 @best_f1_threshold.also_right
 def _(thresholds: Any, tps: Any, fps: Any) -> Any:
     return thresholds[np.nanargmax(2 / ((tps + fps) / tps + tps[-1] / tps))]
@@ -983,7 +1004,7 @@ two_filters = Values(
             "that budget."
         ),
         "forest_finds": (
-            "The forest needs a threshold of its own. Test yours: it must flag 20 genuine "
+            "Test the threshold on the forest's own scores. It must flag 20 genuine "
             "emails at most, and a lower one must break that budget."
         ),
     },

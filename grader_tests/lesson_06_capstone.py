@@ -181,6 +181,13 @@ for variable, other, part in [("recall_k_n", 30, "row"), ("precision_k_n", 24, "
     )
     which_n.mistake(
         variable,
+        (3, (54 - other) // 6),
+        "The fraction cancelled down",
+        "That is the right ratio, but don't cancel it. An interval needs the real counts, because "
+        "more examples make it narrower.",
+    )
+    which_n.mistake(
+        variable,
         (18, 36 - other),
         "The mistakes alone as n",
         "`n` counts every try, the right ones too, so it can't be less than `k`.",

@@ -184,6 +184,7 @@ seen_before = Behaviour(
     visible=[
         ({"a": [1, 2], "b": [5, 6]}, {"a": [2, 1, 3], "b": [6, 6, 7]}),
         ({"a": [1, 1, 2], "b": [5, 5, 6]}, {"a": [4, 1, 4], "b": [8, 5, 8], "index": [7, 3, 9]}),
+        ({"a": [1, 7], "b": [23, 4]}, {"a": [12, 4, 7], "b": [3, 7, 4]}),
     ],
     hidden=tables_with_repeats,
     hints=(
@@ -240,6 +241,15 @@ def _(train: Any, test: Any) -> Any:
 )
 def _(train: Any, test: Any) -> Any:
     return test.merge(train, how="left", indicator=True)["_merge"] == "both"
+
+
+@seen_before.mistake(
+    "Runs the values together",
+    "Joined into text, 1 and 23 look just like 12 and 3. A tuple keeps a row's values apart.",
+)
+def _(train: Any, test: Any) -> Any:
+    known, asked = (table.astype(str).agg("".join, axis=1) for table in (train, test))
+    return asked.isin(known)
 
 
 @seen_before.also_right
@@ -315,7 +325,8 @@ def _(step: Any, model: Any, X: Any, y: Any) -> Any:
 
 
 @pipeline_accuracy.mistake(
-    "Leaves rows untested", "That is one split. Cross-validation gives every row a turn."
+    "Leaves rows untested",
+    "Every row needs a turn. A single split leaves rows out, and so do some splitters.",
 )
 def _(step: Any, model: Any, X: Any, y: Any) -> Any:
     X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
@@ -556,8 +567,8 @@ def _(model: Any, calls: Any) -> Any:
 
 @honest_auc.mistake(
     "Learns from the future",
-    "A shuffled split lets the model study the very weeks that it is tested on. In use, it will "
-    "have only the past.",
+    "In use, the model will have only the past. The calls come in date order, over several years, "
+    "and any shuffle or sort loses that order.",
 )
 def _(model: Any, calls: Any) -> Any:
     X = calls.drop(columns=["duration", "subscribed"])
@@ -635,7 +646,7 @@ true_accuracy = Function(
     "true-accuracy",
     points=2,
     reference=undo_noise,
-    visible=[(0.82, 0.1), (0.7, 0.25), (0.6, 0.0), (0.23, 0.05), (0.5, 0.5)],
+    visible=[(0.82, 0.1), (0.7, 0.25), (0.6, 0.0), (0.23, 0.05), (0.5, 0.2), (0.5, 0.5)],
     hidden=noisy_measurements,
     edge=Edge("a noise of 0.5, where the result is `nan`", lambda measured, noise: noise == 0.5),
     pointer=(

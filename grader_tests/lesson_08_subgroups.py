@@ -581,7 +581,9 @@ for town, ill, finds, false_alarms in [("north", 200, 160, 80), ("south", 50, 40
         f"{town}_selection",
         (finds + 100) / 1000,
         "FPR applied to everyone",
-        "Only the healthy can be false alarms, not all 1,000.",
+        "Only the healthy can be false alarms, not all 1,000."
+        # South's right answer, rounded to two places, is this very number.
+        + (" Or have you rounded it? Give three decimal places." if town == "south" else ""),
     )
     two_towns.mistake(
         f"{town}_precision",
@@ -607,7 +609,7 @@ forced_fpr = Function(
     "forced-fpr",
     points=3,
     reference=fpr_by_counting,
-    visible=[(0.2, 0.6, 0.75), (0.1, 0.9, 0.4), (0.3, 0.5, 1.0), (0.8, 0.9, 0.25)],
+    visible=[(0.2, 0.6, 0.75), (0.1, 0.9, 0.4), (0.3, 0.5, 1.0), (0.5, 1.0, 0.5), (0.8, 0.9, 0.25)],
     hidden=lambda rng: [*map(tuple, rng.uniform(0.02, 0.98, (30, 3)).tolist()), (0.4, 1.0, 1.0)],
     edge=Edge(
         "figures that no classifier can have, where the result is `nan`",
@@ -700,7 +702,7 @@ recall_thresholds = Behaviour(
             {"group": ["a", "a", "a", "a"], "truth": [1, 1, 1, 1], "score": [0.5, 0.8, 0.5, 0.1]},
             0.5,
         ),
-        ({"group": ["a"] * 4, "truth": [1, 1, 1, 1], "score": [0.9, 0.3, 0.9, 0.6]}, 0.5),
+        ({"group": ["a"] * 4, "truth": [1, 1, 1, 1], "score": [0.3, 0.9, 0.9, 0.6]}, 0.5),
         ({"group": ["a", "a", "a"], "truth": [1, 0, 1], "score": [0.1284, 0.5, 0.6437]}, 1.0),
     ],
     # A float holds each target exactly, so no sound method is tripped by rounding.
@@ -773,6 +775,15 @@ def _(table: Any, target: float) -> Any:
 def _(table: Any, target: float) -> Any:
     scores = table[table.truth == 1].groupby("group").score
     return scores.agg(lambda s: sorted(s)[math.ceil(target * len(s)) - 1])
+
+
+@recall_thresholds.mistake(
+    "Takes the first score that will do",
+    "That threshold finds enough, but a higher one does too. In what order do you try the scores?",
+)
+def _(table: Any, target: float) -> Any:
+    scores = table[table.truth == 1].groupby("group").score
+    return scores.agg(lambda s: next(t for t in s if (s >= t).mean() >= target))
 
 
 @recall_thresholds.also_right
@@ -859,7 +870,8 @@ def _(model: Any, clients: Any) -> Any:
 
 
 @proxy_auc.mistake(
-    "Leaves rows untested", "That is one split. Cross-validation gives every row a turn."
+    "Leaves rows untested",
+    "Every row needs a turn. A single split leaves rows out, and so do some splitters.",
 )
 def _(model: Any, clients: Any) -> Any:
     X, older = clients.drop(columns="age"), clients.age >= 60

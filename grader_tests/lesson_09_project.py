@@ -323,6 +323,13 @@ def _(X: Any, y: Any) -> Any:
 
 
 @fit_model.mistake(
+    "Never fitted", "Call `.fit` on the very model that you return. For a pipeline, fit all of it."
+)
+def _(X: Any, y: Any) -> Any:
+    return after_encoding(LogisticRegression())
+
+
+@fit_model.mistake(
     "Leaves gaps unfilled",
     "Some gaps reach the classifier. Fill them with an imputer, and chain it to the scaler in one "
     "pipeline: two steps that are listed side by side each get their own copy of the raw columns.",
@@ -686,6 +693,15 @@ def _(validation: Any, test: Any, c_fp: int, c_fn: int) -> Any:
 )
 def _(validation: Any, test: Any, c_fp: int, c_fn: int) -> Any:
     return measured(test, c_fp / (c_fp + c_fn), c_fp, c_fn)
+
+
+@choose_and_measure.mistake(
+    "Not a threshold",
+    "Is that a position in your list of thresholds, or a cost? `argmin` gives a position and `min` "
+    "the lowest cost. The threshold itself comes first in the result.",
+)
+def _(validation: Any, test: Any, c_fp: int, c_fn: int) -> Any:
+    return measured(test, 8, c_fp, c_fn)
 
 
 @choose_and_measure.mistake(

@@ -125,7 +125,7 @@ class FunctionCheck:
         if (error := results[first].raised) is not None:
             clues = [inquiry.about_error(error, cases[first].arguments), account]
             if not account and cases[first].is_edge:
-                clues.append(sign)
+                clues += [sign, inquiry.about_habit()]
             elif not account and isinstance(error, ArithmeticError | LookupError):
                 line = inquiry.about_habit() or inquiry.edits(cases, results, spares).whole
                 clues.append(line)

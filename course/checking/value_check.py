@@ -7,7 +7,12 @@ from typing import Any, NamedTuple
 from course.checking.advice.pointers import filled
 from course.checking.advice.typed_values import clue_from_typing
 from course.checking.advice.words import Clue, code, form_of, listing
-from course.checking.advice.wrong_values import NEARLY, clue_from_selection, clue_from_value
+from course.checking.advice.wrong_values import (
+    NEARLY,
+    NOT_A_SHARE,
+    clue_from_selection,
+    clue_from_value,
+)
 from course.checking.observing import Observation, Observer, Result, quietly
 from course.checking.quantities import Quantities
 from course.checking.sealing import Seal
@@ -15,6 +20,11 @@ from course.checking.values import Plain, is_number, show
 from course.checking.verdict import Status, Verdict
 
 NO_CLUE = "Its form is right, so look again at which numbers go into it."
+NEGATIVE = Clue(
+    "Below 0",
+    "That is below 0, and the right one is not. Is a subtraction the wrong way round, or are "
+    "brackets missing round it?",
+)
 
 
 class Caution(NamedTuple):
@@ -68,8 +78,8 @@ class Variable:
         return None
 
     def _with_pointer(self, clue: Clue, value: Plain) -> Clue:
-        # Working a rounded number backwards would cast doubt on steps that are sound.
-        is_testable = form_of(value) == self.form and clue != NEARLY
+        # Working a rounded or impossible number backwards casts doubt on steps that are sound.
+        is_testable = form_of(value) == self.form and clue not in (NEARLY, NOT_A_SHARE, NEGATIVE)
         pointer = (is_testable and filled(self.pointer, value)) or ""
         return clue._replace(hint=f"{clue.hint}\n{pointer}".strip() or NO_CLUE)
 
@@ -95,6 +105,8 @@ class Variable:
         return None
 
     def _wrong_size(self, value: Plain) -> Clue:
+        if self.size and is_number(value) and value < 0:
+            return NEGATIVE
         if self.size and is_number(value) and not self.size[0] <= value <= self.size[1]:
             return Clue("", "That is too low." if value < self.size[0] else "That is too high.")
         return Clue("", "")
@@ -115,8 +127,11 @@ class Variable:
         if not is_number(value):
             return Clue("The wrong form", f"That is {form_of(value)}. {wanted}")
         if not low <= value <= high:
-            guess = " Is yours a position in a list, or a percentage?" if value > high == 1 else ""
-            return Clue("Out of range", wanted + guess)
+            if value > high == 1:
+                wanted += (
+                    " Is yours a position in a list, a percentage, or the metric's best value?"
+                )
+            return Clue("Out of range", wanted)
         stretches = [caution for caution in self.cautions if caution.low <= value <= caution.high]
         return Clue(stretches[0].label, stretches[0].hint) if stretches else None
 

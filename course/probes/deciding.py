@@ -86,6 +86,9 @@ class ChooseAndMeasure:
         if record["moved"] or over <= MOST_EXCESS < over_reversed:
             happened = "chose another threshold when only the test labels were changed."
             return Flaw(happened, "The test set helped to choose")
+        if over > MOST_EXCESS and not 0 <= threshold <= 1:
+            happened = f"chose {threshold:.3g}, though every score lies between 0 and 1."
+            return Flaw(happened, "Not a threshold")
         if over > MOST_EXCESS:
             happened = (
                 f"chose {threshold:.3g}, which costs {over:.0%} more than the best threshold."

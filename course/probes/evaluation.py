@@ -124,6 +124,12 @@ class EvaluationProbe(ABC):
                 same(score, result) for score in fair_scores(metric, rounds, planted)
             ):
                 return Flaw(happened, label)
+        if math.isnan(result):
+            return Flaw(
+                f"{happened} `cross_val_score` gives `nan` where it can't work out a score. Is its "
+                '`scoring` the one that you need? Add `error_score="raise"` to see what fails.',
+                "No score",
+            )
         if same(100 * fair, result):
             return Flaw(f"{happened} Give a share from 0 to 1, not a percentage.")
         if any(same(round(fair, digits), result) for digits in range(1, 6)):

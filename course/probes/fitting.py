@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.exceptions import NotFittedError
 from sklearn.metrics import roc_auc_score
 
 from course import data
@@ -75,6 +76,8 @@ class FitModel:
             return {"type": type(model).__name__}
         try:
             return {"chances": np.asarray(model.predict_proba(split.X_test))[:, 1]}
+        except NotFittedError:
+            return {"unfitted": True}
         except (ValueError, KeyError, AttributeError) as error:
             return {"error": str(error).partition("\n")[0].replace("`", "'")}
 
@@ -85,6 +88,8 @@ class FitModel:
         if "type" in record:
             happened = f"returned a `{record['type']}`, which has no `predict_proba`."
             return Flaw(happened, "Returns no model")
+        if "unfitted" in record:
+            return Flaw("returned a model that has not been fitted.", "Never fitted")
         if "error" in record:
             happened = f"made a model that failed on new rows: `{record['error']}`."
             return Flaw(happened, "Cannot score new rows")

@@ -93,8 +93,8 @@ class ForwardAuc(EvaluationProbe):
                     f"fitted on a call of {latest:%Y-%m-%d} to predict one of {earliest:%Y-%m-%d}."
                 )
                 yield Flaw(happened, "Learns from the future")
-        if len(rounds) < 3:
-            yield Flaw("made fewer than three splits.", "Too few splits")
+        if len({(frozenset(one.fitted), frozenset(one.tested)) for one in rounds}) < 3:
+            yield Flaw("made fewer than three different splits.", "Too few splits")
 
 
 class HonestAuc(EvaluationProbe):
@@ -105,6 +105,9 @@ class HonestAuc(EvaluationProbe):
         rng = np.random.default_rng(seed)
         rows = int(rng.integers(150, 250))
         table = tagged_table(rows, CLIENT_COLUMNS + CALL_COLUMNS)
+        # The calls span years, so to sort them by day or month is to lose their order.
+        dates = pd.date_range("2008-05-05", "2010-11-17", periods=rows)
+        table["day"], table["month"] = dates.day, dates.month
         table["subscribed"] = _labels(rng, rows)
         return Planted.of(table, table["subscribed"], ["subscribed", "duration"], seed)
 

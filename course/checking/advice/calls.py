@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from course.checking.advice.customs import broken_custom
+from course.checking.advice.customs import broken_custom, unready_estimator
 from course.checking.advice.scene import UNKNOWN, Scene
 from course.checking.advice.source import quote
 from course.checking.advice.words import NONE, code, listing
@@ -32,6 +32,8 @@ def failed_call(error: BaseException, call: ast.Call, scene: Scene) -> str:
         return fault
     if custom := broken_custom(function, call, values):
         return f"{name} {custom}"
+    if unready := unready_estimator(call, scene):
+        return unready
     if isinstance(error, np.exceptions.AxisError):
         return "The array has no such axis. A table has two, 0 and 1, and a single row has only 0."
     if values and _is_empty(values[0]):
@@ -56,7 +58,7 @@ def _not_a_function(value: Any, call: ast.Call, scene: Scene) -> str:
     opening = f"{scene.says(call.func)}, but the round bracket after it calls it as a function."
     if getattr(call.func, "id", "") in scene.frame.f_builtins:
         return f"{opening} A variable has taken the name of Python's {quote(call.func)}. Rename it."
-    if isinstance(call.func, ast.Attribute):
+    if isinstance(call.func, ast.Attribute) or not call.args:
         return f"{opening} Leave the brackets out."
     if isinstance(value, Sized):
         return f"{opening} Square brackets pick an item."

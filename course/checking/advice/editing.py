@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, groupby, permutations
+from typing import TypeGuard
 
 from course.checking.advice.edits import Change, Edit, Place, Slip, places
 from course.checking.advice.guards import binary
@@ -137,7 +138,7 @@ def _removals(place: Place) -> Iterator[Edit]:
     elif isinstance(node, ast.UnaryOp):
         kept = [node.operand]
     elif isinstance(node, ast.Call):
-        kept = node.args[:1]
+        kept = [node.func.value] if _is_method(node.func, "round") else node.args[:1]
         if len(node.args) > 1:
             yield place.sets(Slip.EXTRA, args=node.args[1:])
     elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice):
@@ -146,6 +147,10 @@ def _removals(place: Place) -> Iterator[Edit]:
         yield place.becomes(ast.Pass(), Slip.EXTRA)
     for part in kept:
         yield place.becomes(part, Slip.EXTRA)
+
+
+def _is_method(function: ast.expr, name: str) -> TypeGuard[ast.Attribute]:
+    return getattr(function, "attr", "") == name and ast.unparse(function) != f"np.{name}"
 
 
 def _added_terms(place: Place, names: list[str]) -> Iterator[Edit]:

@@ -2,16 +2,22 @@
 
 Every turn of a loop and every call reports to a meter, which raises when its time is up. The ways
 to spend long in one step are refused: a huge power, range or list, and a list that holds itself.
+So are the known ways to crash NumPy or pandas.
 """
 
 import ast
 import copy
 import time
+from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any
 
+from course.checking.advice.source import called_name
+from course.checking.arguments import is_pandas
+
 TICK, EXPONENT, INDEX, EVERY_PAIR = "__tick__", "__exponent__", "__index__", "__product__"
-NESTING = "__nesting__"
+NESTING, ROWS = "__nesting__", "__rows__"
+MAKERS_FROM_ROWS = {"DataFrame", "from_records", "from_tuples"}
 CONTAINERS = {list, tuple, dict}
 DEEPEST = 5
 LARGEST_EXPONENT = 1000
@@ -46,6 +52,7 @@ class Meter:
             EXPONENT: _small_exponent,
             INDEX: copy.copy,
             NESTING: _refuse_deep_nesting,
+            ROWS: _sound_rows,
             "range": _short_range,
             "pow": _power,
             EVERY_PAIR: _few_pairs,
@@ -64,6 +71,10 @@ def add_guards(tree: ast.AST) -> None:
             node.value = _call(EXPONENT, node.value)
         elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
             node.slice = _copied(node.slice)
+        elif isinstance(node, ast.Call) and called_name(node) in MAKERS_FROM_ROWS:
+            node.args[:1] = [ast.copy_location(_call(ROWS, rows), rows) for rows in node.args[:1]]
+            for keyword in [keyword for keyword in node.keywords if keyword.arg == "data"]:
+                keyword.value = ast.copy_location(_call(ROWS, keyword.value), keyword.value)
         elif (
             isinstance(node, ast.Constant)
             and type(node.value) is int
@@ -121,6 +132,14 @@ def _copied(index: ast.expr) -> ast.expr:
     return ast.copy_location(_call(INDEX, index), index)
 
 
+def _sound_rows(rows: Any) -> Any:
+    """An edit may put a whole table among the rows, on which pandas writes outside its array."""
+    rows = list(rows) if isinstance(rows, Iterator) else rows
+    if isinstance(rows, list | tuple) and any(is_pandas(row) and row.ndim > 1 for row in rows):
+        raise TypeError("a table is not a row")
+    return rows
+
+
 def binary(left: ast.expr, operator: ast.operator, right: ast.expr) -> ast.BinOp:
     """`left operator right`, guarded."""
     if isinstance(operator, ast.Pow) and not is_guard(right):
@@ -134,7 +153,7 @@ def is_tick(node: ast.AST) -> bool:
 
 
 def is_guard(node: ast.AST) -> bool:
-    return getattr(getattr(node, "func", node), "id", "") in (EXPONENT, INDEX)
+    return getattr(getattr(node, "func", node), "id", "") in (EXPONENT, INDEX, ROWS)
 
 
 def _call(name: str, *arguments: ast.expr) -> ast.Call:

@@ -1,12 +1,13 @@
 """What is nearly always a mistake, and can be seen by reading the code."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from course.checking.advice.source import (
     Source,
     called_name,
     quote,
+    subject,
 )
 from course.checking.advice.words import Clue, code
 
@@ -25,10 +26,14 @@ COPYING = {
     *("sort_values", "sort_index", "drop", "dropna", "fillna", "assign", "rename", "copy"),
     *("set_index", "reset_index", "concat", "sum", "mean", "max", "min"),
 }
-SUMMARIES = {"sum", "mean", "median", "max", "min", "std", "argmax", "argmin"}
+SUMMARIES = {"sum", "mean", "median", "max", "min", "std", "argmax", "argmin", "any", "all"}
+RESULT_FIELDS = {ast.Return: "value", ast.Assign: "value", ast.If: "test", ast.UnaryOp: "operand"}
+ITERATORS = {"zip", "map", "filter", "itertuples", "iterrows"}
+LIST_IN_PLACE = {"append", "extend", "sort", "reverse"}
 
 
-def sure_faults(source: Source) -> Found:
+def sure_faults(source: Source, sequences: Container[str]) -> Found:
+    """`sequences` names the parameters that are given a list or an array."""
     for node in ast.walk(source.tree):
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor):
             if isinstance(node.right, ast.Constant | ast.BinOp):
@@ -47,10 +52,25 @@ def sure_faults(source: Source) -> Found:
         elif method := _uncalled_method(node):
             hint = f"{quote(method)} only names the method. Round brackets after it call it."
             yield source.clue(method, "A method is not called", hint)
+        elif isinstance(node, ast.Assign) and _works_in_place(node.value):
+            hint = (
+                f"{code(called_name(node.value))} changes the thing itself and gives back `None`, "
+                "which is what this line stores."
+            )
+            yield source.clue(node, "Stores None", hint)
+        elif isinstance(node, ast.Assign) and node.targets[1:] and _is_container(node.value):
+            hint = "That makes one thing with two names, so whatever goes into one is in both."
+            yield source.clue(node, "Two names for one list", hint)
+        elif isinstance(node, ast.Call) and _measures_a_where(node, source):
+            hint = (
+                "`np.where` gives its positions inside a tuple, so this length is always 1. "
+                "The positions are that tuple's first item."
+            )
+            yield source.clue(node, "The length of a tuple", hint)
         elif isinstance(node, ast.For) and _always_returns(node.body):
             hint = "It is inside the loop, so the function ends on the loop's first turn."
             yield source.clue(node.body[-1], "Returns inside the loop", hint)
-        elif isinstance(node, ast.For) and _indexes_by_item(node):
+        elif isinstance(node, ast.For) and _indexes_by_item(node, source, sequences):
             hint = "The loop gives the items themselves, but they are then used as positions."
             yield source.clue(node, "Items for positions", hint)
         elif isinstance(node, ast.Compare) and ast.unparse(node.comparators[0]).endswith("nan"):
@@ -59,6 +79,12 @@ def sure_faults(source: Source) -> Found:
         elif isinstance(node, ast.Compare) and _is_identity_test(node):
             hint = "`is` asks whether two things are one and the same object. `==` compares values."
             yield source.clue(node, "`is` for `==`", hint)
+        elif isinstance(node, ast.Compare) and _searches_an_iterator(node, source):
+            hint = (
+                f"{quote(node.comparators[0])} hands out its items only once, so the first search "
+                "uses them up. Keep them in a set or a list."
+            )
+            yield source.clue(node, "An iterator is used up", hint)
         elif isinstance(node, ast.Compare) and _joins_a_number(node.comparators[0]):
             hint = "`&` and `|` are done before comparisons, so put each comparison in brackets."
             yield source.clue(node, "A comparison without brackets", hint)
@@ -85,8 +111,9 @@ def sure_faults(source: Source) -> Found:
 
 
 def _uncalled_method(node: ast.AST) -> ast.Attribute | None:
-    """The `scores.mean` of `return scores.mean`, or of `best = scores.mean`."""
-    value = node.value if isinstance(node, ast.Return | ast.Assign) else None
+    """Such as the `scores.mean` of `return scores.mean`, or the `ok.any` of `if not ok.any:`."""
+    field = RESULT_FIELDS.get(type(node))
+    value = getattr(node, field) if field else None
     if isinstance(value, ast.Attribute) and value.attr in SUMMARIES:
         return value if ast.unparse(value.value) != "np" else None
     return None
@@ -95,6 +122,14 @@ def _uncalled_method(node: ast.AST) -> ast.Attribute | None:
 def _is_identity_test(node: ast.Compare) -> bool:
     is_none = ast.unparse(node.comparators[0]) == "None"
     return isinstance(node.ops[0], ast.Is | ast.IsNot) and not is_none
+
+
+def _searches_an_iterator(node: ast.Compare, source: Source) -> bool:
+    searched = node.comparators[0]
+    if not isinstance(node.ops[0], ast.In | ast.NotIn) or not isinstance(searched, ast.Name):
+        return False
+    made = source.definition(searched)
+    return isinstance(made, ast.GeneratorExp) or called_name(made) in ITERATORS
 
 
 def _joins_a_number(node: ast.expr) -> bool:
@@ -126,6 +161,28 @@ def _gives_a_new_thing(call: ast.expr) -> bool:
     return called_name(call) in COPYING
 
 
+def _works_in_place(call: ast.expr) -> bool:
+    if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Attribute):
+        return False
+    is_numpy = ast.unparse(call.func.value) == "np"
+    return call.func.attr in (NUMPY_IN_PLACE if is_numpy else LIST_IN_PLACE)
+
+
+def _is_container(node: ast.expr) -> bool:
+    return isinstance(node, ast.List | ast.Dict) or called_name(node) in ("list", "zeros")
+
+
+def _measures_a_where(call: ast.Call, source: Source) -> bool:
+    if called_name(call) != "len" or not call.args:
+        return False
+    measured = source.definition(call.args[0])
+    return (
+        isinstance(measured, ast.Call)
+        and called_name(measured) == "where"
+        and not measured.args[1:]
+    )
+
+
 def _always_returns(body: list[ast.stmt]) -> bool:
     if any(isinstance(node, ast.Continue) for statement in body for node in ast.walk(statement)):
         return False
@@ -141,7 +198,12 @@ def _repeats_a_row(node: ast.BinOp) -> bool:
     return isinstance(node.op, ast.Mult) and holds_a_list
 
 
-def _indexes_by_item(loop: ast.For) -> bool:
+def _indexes_by_item(loop: ast.For, source: Source, sequences: Container[str]) -> bool:
+    """A loop over a dict or a table gives names, and those are meant for square brackets."""
+    made = source.definition(loop.iter)
+    items = subject(made) if called_name(made) in ("array", "asarray", "list") else made
+    if ast.unparse(items) not in sequences:
+        return False
     lookup = f"{ast.unparse(loop.iter)}[{ast.unparse(loop.target)}]"
     lookups = [node for node in ast.walk(loop) if isinstance(node, ast.Subscript)]
     return lookup in map(ast.unparse, lookups)

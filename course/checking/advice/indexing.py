@@ -10,11 +10,14 @@ from course.checking.advice.scene import UNKNOWN, Scene
 from course.checking.advice.source import quote
 from course.checking.advice.words import NONE, code, counted
 from course.checking.arguments import is_pandas
+from course.checking.values import plain
 
 
 def bad_index(node: ast.Subscript, scene: Scene) -> str:
     """The explanation, or nothing if what is indexed is of no kind that is known here."""
     whole, index = scene.value(node.value), scene.value(node.slice)
+    if isinstance(index, slice) and float in map(type, plain([index.start, index.stop])):
+        return "A slice must start and stop at whole numbers. `int(...)` makes one."
     opening = scene.says(node.value)
     if whole is UNKNOWN:
         return ""

@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 
 from course.checking.advice.calls import failed_call
+from course.checking.advice.habits import SUMMARIES
 from course.checking.advice.scene import UNKNOWN, Scene
-from course.checking.advice.words import NONE, counted
+from course.checking.advice.source import quote
+from course.checking.advice.words import NONE, code, counted
+from course.checking.values import is_number
 
 ONE_TRUTH = "Python needs one True or False there, and an array holds one for each item."
 
@@ -67,6 +70,11 @@ def _operation(operands: list[Any], operator: Any, scene: Scene) -> str:
     for operand, value in zip(operands, values, strict=True):
         if value is None:
             return f"{scene.says(operand)}. {NONE}"
+        if value is UNKNOWN and getattr(operand, "attr", "") in SUMMARIES:
+            return f"{quote(operand)} only names the method. Round brackets after it call it."
+        if _holds_words(value) and any(map(is_number, values)):
+            first = code(repr(str(next(iter(value)))))
+            return f"{quote(operand)} holds words, such as {first}, and not numbers."
         if callable(value):
             return f"{scene.says(operand)}. To get its result, call it, with round brackets."
         if isinstance(operand, ast.List) and len(operand.elts) == 1:
@@ -103,6 +111,10 @@ def _looping(loops: list[Any], scene: Scene) -> str:
             mend = " `range(n)` counts up to `n`." if isinstance(value, int | np.integer) else ""
             return f"{scene.says(source)}, and a loop needs several.{mend}"
     return ""
+
+
+def _holds_words(value: Any) -> bool:
+    return getattr(value, "ndim", 0) == 1 and isinstance(next(iter(value), None), str)
 
 
 def _is_boolean(value: Any) -> bool:

@@ -94,12 +94,12 @@ def _innermost_first(node: ast.AST) -> Iterator[ast.AST]:
 
 def _foreign_position(source: Source, node: ast.Subscript, trace: Trace) -> str:
     """Notices `whole[np.argmax(part)]`, where `part` is the shorter, or runs the other way."""
-    search = _definition(source, node.slice)
+    search = source.definition(node.slice)
     if called_name(search) not in ("argmax", "argmin"):
         return ""
     searched = subject(search)
     if BACKWARDS in ast.unparse(searched) and BACKWARDS not in ast.unparse(
-        _definition(source, node.value)
+        source.definition(node.value)
     ):
         return (
             f"{source.quote(searched)} runs backwards, and {source.quote(node.value)} does not. "
@@ -113,13 +113,6 @@ def _foreign_position(source: Source, node: ast.Subscript, trace: Trace) -> str:
                 f"{source.quote(node.value)} has {len(whole)}. Do their positions still match?"
             )
     return ""
-
-
-def _definition(source: Source, node: ast.expr) -> ast.expr:
-    """What a variable that is set just once was set to. Any other expression is its own."""
-    lines = [line for line in ast.walk(source.tree) if isinstance(line, ast.Assign | ast.AugAssign)]
-    setting = [line for line in lines if getattr(node, "id", None) in names(line, ast.Store)]
-    return setting[0].value if len(setting) == 1 else node
 
 
 def _picks_by_labels(node: ast.Subscript, trace: Trace) -> bool:

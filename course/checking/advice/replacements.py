@@ -58,7 +58,9 @@ def operator_edits(place: Place) -> Iterator[Edit]:
 def _halves(place: Place) -> Iterator[Edit]:
     """`a == 0 and b == 0` for `a and b == 0`."""
     last = place.parent.values[-1] if isinstance(place.parent, ast.BoolOp) else None
-    if isinstance(last, ast.Compare) and isinstance(place.node, ast.Name | ast.Subscript):
+    if isinstance(last, ast.Compare) and isinstance(
+        place.node, ast.Name | ast.Subscript | ast.BinOp
+    ):
         yield place.becomes(ast.Compare(place.node, last.ops, last.comparators), Slip.HALF)
 
 

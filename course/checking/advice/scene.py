@@ -41,6 +41,12 @@ class Scene:
         line = quote_line(linecache.getlines(own.tb_frame.f_code.co_filename), own.tb_lineno)
         return cls(own.tb_frame, line, around[-1], statements[-1], own.tb_next is not None)
 
+    @property
+    def function(self) -> str:
+        """The name of the outermost function that the line is written in, if it has one."""
+        name = self.frame.f_code.co_qualname.partition(".")[0]
+        return name if name.isidentifier() else ""
+
     def variables(self) -> dict[str, Any]:
         """Those of the function, and of the functions that it stands in."""
         found: dict[str, Any] = {}

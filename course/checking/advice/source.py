@@ -37,6 +37,12 @@ class Source:
         """`node` as it was typed, without the guards that a workbench adds to it."""
         return quote(ast.parse(f"({ast.get_source_segment(''.join(self.lines), node)})"))
 
+    def definition(self, node: ast.expr) -> ast.expr:
+        """What a variable that is set just once was set to. Any other expression is its own."""
+        lines = [one for one in ast.walk(self.tree) if isinstance(one, ast.Assign | ast.AugAssign)]
+        setting = [line for line in lines if getattr(node, "id", None) in names(line, ast.Store)]
+        return setting[0].value if len(setting) == 1 else node
+
     def clue(self, node: Any, label: str, hint: str) -> Clue:
         """A clue that points to the line of `node`."""
         return Clue(label, f"Look at {self.line(node.lineno)}. {hint}")

@@ -13,7 +13,7 @@ def statement_edits(place: Place) -> Iterator[Edit]:
         yield place.becomes(ast.AugAssign(node.targets[0], ast.Add(), node.value), Slip.UPDATE)
     if isinstance(node, ast.AugAssign):
         yield place.becomes(ast.Assign([node.target], node.value), Slip.UPDATE)
-    if isinstance(node, ast.Break):
+    if isinstance(node, ast.Break | ast.Return):
         yield place.becomes(ast.Continue(), Slip.LEAVING)
     if isinstance(node, ast.For | ast.While | ast.If):
         yield from _indentations(place)

@@ -81,7 +81,7 @@ def _wrong_half(bench: Workbench, typed: ast.expr, right: Seal) -> Clue | None:
         return None
     quoted = bench.sources[bench.name].quote(typed)
     if by_top:
-        return Clue("The wrong count", f"In {quoted}, look first at the top. What is counted?")
+        return Clue("The wrong count", f"In {quoted}, look first at the top. What belongs there?")
     return Clue("The wrong total", f"In {quoted}, look first at the bottom. Out of what?")
 
 

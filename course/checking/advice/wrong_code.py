@@ -5,9 +5,11 @@ import inspect
 import math
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from course.checking.advice.endless import endless_call
 from course.checking.advice.errors import clue_from_error
@@ -74,7 +76,10 @@ class Inquiry:
             return Clue("The wrong arguments", hint)
         home = getattr(inspect.unwrap(self.function), "__globals__", None)
         with quietly():
-            return clue_from_error(error, Scene.of(error, home))
+            scene = Scene.of(error, home)
+            if scene and scene.function not in ("", self.name):
+                scene = replace(scene, line=f"{scene.line}, in `{scene.function}`")
+            return clue_from_error(error, scene)
 
     def about_parameters(self, usual: Sequence[str]) -> Clue | None:
         """Notices the exercise's own parameters in another order."""
@@ -85,7 +90,11 @@ class Inquiry:
         return Clue("The wrong arguments", hint)
 
     def about_habit(self) -> Clue | None:
-        return next(sure_faults(self.source), None) if self.source else None
+        if not self.source:
+            return None
+        given = zip(parameters(self.source.tree), self.inputs[0], strict=False)
+        sequences = [name for name, value in given if isinstance(value, list | np.ndarray)]
+        return next(sure_faults(self.source, sequences), None)
 
     def about_loops(self) -> Clue | None:
         return next(loop_faults(self.source), None) if self.source else None

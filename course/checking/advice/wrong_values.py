@@ -16,6 +16,11 @@ from course.checking.values import SET, Plain, each_number, is_number, is_set, p
 LONGEST = 50  # items in a sequence that is looked into
 WIDE, NARROW = 2, 24  # bands that span a factor of 3, and a tenth
 CLOSE = 2  # units in the last decimal place that is asked for
+NOT_A_SHARE = Clue(
+    "Not a share",
+    "A share lies between 0 and 1. Is this a count or a percentage? "
+    "Or are brackets missing? Python divides before it adds.",
+)
 NEARLY = Clue(
     "Close, but not equal",
     "Close, but its last digits are off. If you rounded along the way, let Python do the "
@@ -155,11 +160,7 @@ def _wrong_number(number: float, right: Seal, is_share: bool) -> Clue | None:
     if not math.isfinite(number):
         return Clue("Not a number", "That comes of dividing by 0, or of a mean of nothing.")
     if is_share and not 0 <= number <= 1:
-        hint = (
-            "A share lies between 0 and 1. Is this a count or a percentage? "
-            "Or are brackets missing? Python divides before it adds."
-        )
-        return Clue("Not a share", hint)
+        return NOT_A_SHARE
     unit = 10**-right.decimals
     near = [number + steps * unit for steps in range(-CLOSE, CLOSE + 1)]
     if any(_rounds_to(other, right, right.decimals) for other in near):
