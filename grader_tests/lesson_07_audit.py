@@ -648,7 +648,10 @@ true_accuracy = Function(
     reference=undo_noise,
     visible=[(0.82, 0.1), (0.7, 0.25), (0.6, 0.0), (0.23, 0.05), (0.5, 0.2), (0.5, 0.5)],
     hidden=noisy_measurements,
-    edge=Edge("a noise of 0.5, where the result is `nan`", lambda measured, noise: noise == 0.5),
+    edge=Edge(
+        "a noise of 0.5, which gives `nan`, and a measured accuracy of 0.5 with less noise",
+        lambda measured, noise: measured == 0.5,
+    ),
     pointer=(
         "Test it: a model whose true accuracy is {value} would measure {value * (1 - "
         "noise) + (1 - value) * noise} on these labels, and not {measured}."

@@ -612,8 +612,8 @@ forced_fpr = Function(
     visible=[(0.2, 0.6, 0.75), (0.1, 0.9, 0.4), (0.3, 0.5, 1.0), (0.5, 1.0, 0.5), (0.8, 0.9, 0.25)],
     hidden=lambda rng: [*map(tuple, rng.uniform(0.02, 0.98, (30, 3)).tolist()), (0.4, 1.0, 1.0)],
     edge=Edge(
-        "figures that no classifier can have, where the result is `nan`",
-        lambda *figures: math.isnan(fpr_by_counting(*figures)),
+        "a rate of exactly 1, and figures that no classifier can have, which give `nan`",
+        lambda *figures: not fpr_by_counting(*figures) < 1,
     ),
     hints=(
         "Think in shares of the whole group. What share of it are finds?",

@@ -183,6 +183,12 @@ def first_view(explorer):
     return explorer.view(*[slider.start for slider in explorer.sliders])
 
 
+def test_the_axis_of_scores_marks_zero_where_it_lies():
+    shapes = first_view(explore([0, 0, 1], [-6.0, -3.0, 2.0])).panels[0].shapes
+    x = {shape.text: shape.x for shape in shapes if isinstance(shape, Text) and shape.size == 11}
+    assert (x["0"] - x["-6"]) / (x["2"] - x["-6"]) == pytest.approx(6 / 8)
+
+
 def test_it_remarks_on_scores_that_were_probably_not_meant():
     backwards = 1 - np.array(SCORES)
     assert first_view(explore(TRUTH, SCORES)).remark == ""
