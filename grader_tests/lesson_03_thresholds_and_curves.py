@@ -686,6 +686,7 @@ within_budget = Function(
         (*SMALL_TABLES[0], 2),
         (*SMALL_TABLES[1], 2),
         (*SMALL_TABLES[2], 5),
+        (*SMALL_TABLES[1], 0),
         (*SMALL_TABLES[3], 0),
         (*table([0, 0, 2], [1, 2, 3]), 2),
     ],

@@ -64,6 +64,7 @@ def label_pairs(rng: np.random.Generator) -> Iterator[tuple[Any, Any, int]]:
         if size < 100:
             yield truth, answers, classes + 2
             yield (truth + 1).tolist(), [1] * size, classes + 1
+            yield truth, answers + 1, classes + 1
 
 
 class_matrix = Function(
@@ -76,6 +77,7 @@ class_matrix = Function(
         (np.array([2, 0, 1, 1, 0, 0]), np.array([2, 0, 0, 1, 0, 0]), 3),
         ([0, 2, 2], [0, 0, 2], 3),
         ([0, 1, 1], [0, 1, 0], 3),
+        ([0, 0, 1], [2, 0, 1], 3),
     ],
     hidden=label_pairs,
     edge=Edge(

@@ -94,5 +94,9 @@ def decode(encoded: list[Any]) -> Any:
     return np.array(contents, dtype=kind)
 
 
+def holds_integers(array: Any) -> bool:
+    return getattr(getattr(array, "dtype", None), "kind", "") == "i"
+
+
 def is_pandas(argument: object) -> bool:
     return type(argument).__module__.startswith("pandas") and hasattr(argument, "axes")

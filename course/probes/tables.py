@@ -117,12 +117,15 @@ def _differences(expected: Plain, result: Plain, keys: tuple[str, ...] = ()) -> 
 def _is_relabelled(expected: Plain, result: Plain) -> bool:
     if not isinstance(expected, dict) or not isinstance(result, dict):
         return False
-    if expected.keys() != result.keys() or not all(
-        map(is_number, [*expected.values(), *result.values()])
-    ):
+    if expected.keys() != result.keys() or not any(_differences(expected, result)):
         return False
-    is_in_place = all(_close(expected[key], result[key]) for key in expected)
-    return not is_in_place and _close(sorted(expected.values()), sorted(result.values()))
+    unmatched = dict(result)
+    for right in expected.values():
+        fitting = [key for key in unmatched if not any(_differences(right, unmatched[key], (key,)))]
+        if not fitting:
+            return False
+        del unmatched[fitting[0]]
+    return True
 
 
 def _columns_of(rows: dict[str, Plain]) -> set[str]:

@@ -8,8 +8,8 @@ import numpy as np
 from course.checking.advice.harmless import is_data
 from course.checking.advice.scene import UNKNOWN, Scene
 from course.checking.advice.source import quote
-from course.checking.advice.words import NONE, code, counted
-from course.checking.arguments import is_pandas
+from course.checking.advice.words import INVERTED_INTEGERS, NONE, code, counted
+from course.checking.arguments import holds_integers, is_pandas
 from course.checking.values import plain
 
 
@@ -27,8 +27,8 @@ def bad_index(node: ast.Subscript, scene: Scene) -> str:
         if callable(whole):
             return f"{opening}. Call it with round brackets."
         return f"{opening}, so square brackets can't pick an item from it."
-    if isinstance(getattr(node.slice, "op", None), ast.Invert) and _holds_integers(index):
-        return "`~` means 'not' only for `True` and `False`. It turns 0 and 1 into -1 and -2."
+    if isinstance(getattr(node.slice, "op", None), ast.Invert) and holds_integers(index):
+        return INVERTED_INTEGERS
     if isinstance(whole, dict):
         return f"{opening}, and has no key {quote(node.slice)} yet."
     if is_pandas(whole):
@@ -36,10 +36,6 @@ def bad_index(node: ast.Subscript, scene: Scene) -> str:
     if isinstance(whole, list | tuple | str | np.ndarray):
         return _in_sequence(opening, whole, index)
     return _in_part_of_table(node.value, index, scene)
-
-
-def _holds_integers(index: Any) -> bool:
-    return getattr(getattr(index, "dtype", None), "kind", "") == "i"
 
 
 def _in_table(opening: str, table: Any, index: Any) -> str:

@@ -7,8 +7,8 @@ import numpy as np
 
 from course.checking.advice.source import Source, called_name, names, subject, variables
 from course.checking.advice.tracing import NOTED, Trace
-from course.checking.advice.words import Clue, code, counted
-from course.checking.arguments import is_pandas
+from course.checking.advice.words import INVERTED_INTEGERS, Clue, code, counted
+from course.checking.arguments import holds_integers, is_pandas
 from course.checking.values import Plain, is_number, numbers_in, plain, same, show
 
 FEWEST_VALUES = 3  # fewer may be alike by chance
@@ -18,6 +18,7 @@ NEED_SEVERAL = {"percentile", "quantile", "median", "argmax", "argmin", "cumsum"
 
 def oddities(source: Source, trace: Trace) -> Iterator[Clue]:
     """`trace` is of every example."""
+    yield from inverted_integers(source, trace)
     for node in _innermost_first(source.tree):
         if isinstance(node, ast.Subscript):
             if hint := _foreign_position(source, node, trace):
@@ -54,6 +55,16 @@ def oddities(source: Source, trace: Trace) -> Iterator[Clue]:
         if isinstance(step, NOTED) and not trace[step]:
             hint = "It never runs, on any example. Which test above it keeps it from running?"
             yield source.clue(node, "A line that never runs", hint)
+
+
+def inverted_integers(source: Source, trace: Trace) -> Iterator[Clue]:
+    """Beside an `&` it does no harm, since the last bit of the result is right."""
+    joins = [node for node in ast.walk(source.tree) if isinstance(node, ast.BinOp)]
+    joined = [side for j in joins if isinstance(j.op, ast.BitAnd) for side in (j.left, j.right)]
+    for node in ast.walk(source.tree):
+        is_inverse = isinstance(getattr(node, "op", None), ast.Invert) and node not in joined
+        if is_inverse and any(map(holds_integers, trace[node])):
+            yield source.clue(node, "~ on whole numbers", INVERTED_INTEGERS)
 
 
 def special_case(source: Source, trace: Trace, is_undefined: bool) -> Clue | None:

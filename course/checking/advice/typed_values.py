@@ -6,11 +6,13 @@ from typing import Any
 
 from course.checking.advice.edits import Slip, places
 from course.checking.advice.guards import EXPONENT, TICK
+from course.checking.advice.oddities import inverted_integers
 from course.checking.advice.pointing import clue_about
 from course.checking.advice.recipe import recipe_of
 from course.checking.advice.replacements import is_numeral
 from course.checking.advice.search import edits_in_time, is_defined_with
 from course.checking.advice.source import names
+from course.checking.advice.tracing import merged, traces_of
 from course.checking.advice.words import Clue, fallible
 from course.checking.advice.workbench import Workbench
 from course.checking.advice.wrong_values import is_small_count
@@ -33,6 +35,9 @@ def clue_from_typing(name: str, value: Plain, right: Seal) -> Clue | None:
     last: Any = bench.sources[name].tree.body[-1]
     if not any(isinstance(node, ast.BinOp | ast.Call | ast.Name) for node in ast.walk(last)):
         return None
+    trace = merged(traces_of(bench, [()]))
+    if inverse := next(inverted_integers(bench.sources[name], trace), None):
+        return inverse
     half = _wrong_half(bench, last.value, right)
     for _, edit in edits_in_time(bench):
         mended = _value(bench) if is_defined_with(bench, name, edit) else None

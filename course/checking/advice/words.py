@@ -14,6 +14,7 @@ NONE = (
     "`None` comes from a function with no `return`, or from one that changes a thing in place, "
     "as `.sort()` and `.append(...)` do."
 )
+INVERTED_INTEGERS = "`~` means 'not' only for `True` and `False`. It turns 0 and 1 into -1 and -2."
 
 
 class Clue(NamedTuple):

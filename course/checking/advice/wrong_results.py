@@ -50,7 +50,7 @@ def whole_story(cases: Sequence[Case], results: Sequence[Result], printed: bool)
 
 def _rounded(pairs: Pairs) -> Clue | None:
     if any(_always(pairs, partial(round, ndigits=digits)) for digits in range(6)):
-        hint = "Don't round. Return the full value, and round only when you print it."
+        hint = "Only its first digits are right. Don't round, and don't pick from a grid of values."
         return Clue("Rounds the result", hint)
     return None
 
