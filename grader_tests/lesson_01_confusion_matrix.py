@@ -481,8 +481,15 @@ accuracy_from_rates = Function(
     "accuracy-from-rates",
     points=1,
     reference=population_accuracy,
-    visible=[(0.1, 0.5, 1.0), (0.25, 0.9, 0.6), (0.7, 0.35, 0.84)],
+    visible=[
+        (0.1, 0.5, 1.0),
+        (0.25, 0.9, 0.6),
+        (0.7, 0.35, 0.84),
+        (0.0, 0.8, 0.6),
+        (1.0, 0.8, 0.6),
+    ],
     hidden=lambda rng: [(float(rng.random()), a, b) for a, b in detectors(rng)],
+    edge=Edge("a prevalence of 0 or 1", lambda rho, a, b: rho in (0, 1)),
     hints=(
         "Accuracy is an average of the two row rates, but the rows are not the same size. "
         "What share of all the examples is in each row?",
@@ -674,9 +681,9 @@ upper_break_even = Function(
     "upper-break-even",
     points=2,
     reference=lambda a, b: where_it_ties(a, b, 1, 0),
-    visible=[(0.6, 0.8), (0.9, 0.7), (0.75, 0.98), (1.0, 0.5), (0.3, 0.0)],
+    visible=[(0.6, 0.8), (0.9, 0.7), (0.75, 0.98), (1.0, 0.5), (0.3, 0.0), (0.0, 1.0)],
     hidden=detectors,
-    edge=Edge("`a = 1`, and to `b = 0`", lambda a, b: a == 1 or b == 0),
+    edge=Edge("rates of exactly 0 or 1", lambda a, b: {a, b} & {0, 1}),
     pointer=(
         "Test it: at a prevalence of {value}, the detector's accuracy is {value * a + (1 "
         '- value) * b}, and that of "always positive" is {value}. They should tie. Which '

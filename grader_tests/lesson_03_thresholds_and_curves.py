@@ -45,13 +45,18 @@ def tables(rng: np.random.Generator) -> Iterator[Table]:
         yield np.sort(rng.normal(size=len(finds)))[::-1].copy(), finds.cumsum(), alarms.cumsum()
 
 
-TIES = Edge("tied scores", lambda y_true, scores: len(set(scores)) < len(scores))
+TIES = Edge(
+    "tied scores, and scores that are very close but not tied",
+    lambda y_true, scores: np.diff(np.sort(scores)).min() < 2e-6,
+)
 SMALL_EXAMPLES = [
     ([1, 0, 0], [0.9, 0.6, 0.2]),
     ([0, 1, 1, 0], [0.1, 0.8, 0.3, 0.4]),
     (np.array([1, 0, 1, 0, 0]), np.array([-0.5, 2.5, 4.0, -3.0, 1.125])),
     ([1, 0, 0], [0.7, 0.7, 0.2]),
     (np.array([0, 1, 1, 0, 1]), np.array([0.4, 0.9, 0.4, 0.1, 0.4])),
+    ([1, 0], [0.5, 0.5]),
+    ([1, 0, 1], [0.999999, 0.999998, 0.2]),
 ]
 
 
@@ -191,6 +196,10 @@ SMALL_TABLES = [
     table([2, 3, 3, 7], [1, 1, 4, 6]),
     table([0, 1, 2, 2], [1, 1, 1, 5]),
 ]
+# In the last two the first row finds everything, and in the last it is the only row.
+CURVE_EXAMPLES = [
+    rows[1:] for rows in (*SMALL_TABLES, table([2, 2, 2], [0, 1, 3]), table([2], [3]))
+]
 
 
 def exact_rates(tps: np.ndarray, fps: np.ndarray) -> tuple[list[Fraction], ...]:
@@ -201,7 +210,7 @@ roc_points = Function(
     "roc-points",
     points=1,
     reference=exact_rates,
-    visible=[rows[1:] for rows in SMALL_TABLES],
+    visible=CURVE_EXAMPLES,
     hidden=lambda rng: [rows[1:] for rows in tables(rng)],
     hints=(
         "Each rate is a count divided by the size of its class. Which row of the table "
@@ -399,7 +408,7 @@ average_precision = Function(
     "average-precision",
     points=2,
     reference=library_average_precision,
-    visible=[rows[1:] for rows in SMALL_TABLES],
+    visible=CURVE_EXAMPLES,
     hidden=lambda rng: [rows[1:] for rows in tables(rng)],
     hints=(
         "Each row of the table is one step. How wide is it, and how high?",
@@ -689,6 +698,7 @@ within_budget = Function(
         (*SMALL_TABLES[1], 0),
         (*SMALL_TABLES[3], 0),
         (*table([0, 0, 2], [1, 2, 3]), 2),
+        (np.array([1.0, 0.0, -1.0]), np.array([1, 2, 2]), np.array([0, 0, 2]), 1),
     ],
     hidden=budgets,
     edge=Edge(
@@ -815,6 +825,7 @@ above_floor = Function(
         (*SMALL_TABLES[2], 1.0),
         (*table([4, 7], [1, 2]), 0.5),
         (*CLOSE_CALL, 0.5),
+        (*table([1, 1, 2, 2], [1, 2, 2, 5]), 0.5),
     ],
     # Floors that are exact in binary, so that dividing and multiplying agree at the boundary.
     hidden=lambda rng: [

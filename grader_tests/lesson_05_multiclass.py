@@ -183,7 +183,15 @@ one_against_rest = Function(
     "one-against-rest",
     points=2,
     reference=counts_against_rest,
-    visible=[(THREE, 0), (THREE, 1), (TWO, 1), (FOUR, 2)],
+    visible=[
+        (THREE, 0),
+        (THREE, 1),
+        (TWO, 1),
+        (FOUR, 2),
+        (TWO, 0),
+        (np.array([[2, 2, 1], [0, 5, 1], [2, 0, 4]]), 0),
+        (np.array([[3, 2], [0, 0]]), 1),
+    ],
     hidden=lambda rng: [
         (m, int(rng.integers(len(m)))) for m in [*random_matrices(rng), *with_gaps(rng)]
     ],
@@ -283,7 +291,13 @@ normalise_rows = Function(
     "normalise-rows",
     points=2,
     reference=exact_row_shares,
-    visible=[(TWO,), (THREE,), (np.array([[1, 3], [0, 0]]),)],
+    visible=[
+        (TWO,),
+        (THREE,),
+        (np.array([[1, 3], [0, 0]]),),
+        (np.array([[0, 3], [1, 4]]),),
+        (np.array([[0, 0, 0], [1, 2, 1], [0, 0, 0]]),),
+    ],
     hidden=lambda rng: [(m,) for m in [*random_matrices(rng), *with_gaps(rng)]],
     edge=Edge("an empty row, which becomes all `nan`", lambda m: not m.sum(axis=1).all()),
     hints=(
@@ -455,7 +469,13 @@ weighted_average = Function(
     "weighted-average",
     points=1,
     reference=exact_weighted_average,
-    visible=[([0.25, 1.0], TWO), ([0.9, 0.5, 0.2], THREE), (np.array([0.8, 0.6, 0.1, 0.7]), FOUR)],
+    visible=[
+        ([0.25, 1.0], TWO),
+        ([0.9, 0.5, 0.2], THREE),
+        (np.array([0.8, 0.6, 0.1, 0.7]), FOUR),
+        ([0.5, 0.5, 0.0], THREE),
+        ([0.9, 0.0, 0.6], np.array([[4, 1, 0], [0, 0, 0], [1, 0, 2]])),
+    ],
     hidden=scores_and_matrices,
     hints=(
         "A class's support is the number of examples that truly belong to it. Is that a row's "
@@ -530,6 +550,9 @@ macro_f1 = Function(
         (np.array([[6, 0], [2, 0]]),),
         (np.array([[3, 0, 1], [0, 0, 0], [2, 0, 4]]),),
         (np.array([[3, 1, 1], [0, 0, 0], [2, 0, 4]]),),
+        (np.array([[2, 2], [2, 9]]),),
+        (np.array([[0, 2], [3, 0]]),),
+        (np.array([[3, 1, 0, 0], [1, 4, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]),),
     ],
     hidden=lambda rng: [(m,) for m in [*random_matrices(rng), *with_gaps(rng)]],
     edge=Edge("the two rules for a class with no true positives", lambda m: not m.diagonal().all()),
@@ -680,6 +703,7 @@ matthews = Function(
         (THREE,),
         (np.array([[6, 0], [2, 0]]),),
         (np.array([[80_000, 10_000], [20_000, 50_000]]),),
+        (np.array([[2, 2], [3, 3]]),),
     ],
     hidden=correlation_cases,
     edge=Edge(
@@ -823,6 +847,7 @@ commonest_confusion = Function(
         (np.array([[40, 3, 5], [4, 9, 0], [0, 2, 1]]),),
         (FOUR,),
         (np.array([[7, 0, 2], [2, 8, 1], [0, 2, 9]]),),
+        (np.array([[3, 3], [1, 9]]),),
     ],
     hidden=confusion_cases,
     edge=Edge("ties, where the first in reading order wins", lambda m: len(worst_cells(m)) > 1),

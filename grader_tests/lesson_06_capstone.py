@@ -319,6 +319,8 @@ disagreements = Function(
             [[1, 0, 0], [1, 0, 1], [1, 1, 1]],
             [[1, 1, 0, 0], [0, 1, 1, 0], [1, 0, 0, 0]],
             [[0, 0, 0, 1, 1], [0, 0, 0, 1, 1], [1, 1, 0, 0, 1]],
+            [[1, 1], [1, 0], [0, 1]],
+            [[1, 0], [1, 1], [0, 1]],
         )
     ],
     hidden=two_models,
@@ -408,6 +410,8 @@ pooled_and_averaged = Function(
         (np.array([[3, 0, 1, 9], [0, 3, 2, 8], [2, 1, 5, 5]]),),
         (np.array([[0, 2, 0, 8], [2, 0, 1, 7]]),),
         (np.array([[0, 1, 0, 4], [0, 2, 0, 3]]),),
+        (np.array([[0, 2, 3, 5], [0, 1, 1, 8]]),),
+        (np.array([[2, 1, 2, 5], [0, 0, 4, 6]]),),
     ],
     hidden=fold_counts,
     edge=Edge("folds that flag nothing", lambda folds: not folds[:, [0, 2]].any(axis=1).all()),

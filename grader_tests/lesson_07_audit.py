@@ -105,6 +105,7 @@ column_aucs = Behaviour(
     visible=[
         ({"a": [1, 5, 3, 9], "b": [8, 2, 7, 1], "sale": [0, 0, 1, 1]}, "sale"),
         ({"sold": [1, 0, 0, 1, 0], "wait": [2, 9, 2, 1, 6]}, "sold"),
+        ({"copy": [1, 0, 1], "fixed": [4, 4, 4], "sold": [1, 0, 1]}, "sold"),
     ],
     hidden=tables_with_a_leak,
     hints=(
@@ -451,8 +452,8 @@ forward_auc = Behaviour(
     "forward-auc",
     points=3,
     probe="course.probes.leaks.ForwardAuc",
-    visible=[(0,)],
-    hidden=random_seeds,
+    visible=[(0,), (1,)],
+    hidden=lambda rng: random_seeds(rng)[:1],
     hints=(
         "`TimeSeriesSplit` never looks at a date. It trusts the order of the rows.",
         "Put the table in date order first. Then take the features and the labels from it, and "
@@ -535,8 +536,8 @@ honest_auc = Behaviour(
     "honest-auc",
     points=4,
     probe="course.probes.leaks.HonestAuc",
-    visible=[(0,)],
-    hidden=random_seeds,
+    visible=[(0,), (1,)],
+    hidden=lambda rng: random_seeds(rng)[:1],
     hints=(
         "Ask three things of the colleague's code. What is in the columns? What happens before "
         "the split? Which rows end up being tested?",

@@ -162,6 +162,7 @@ def _(table: Any) -> Any:
 
 TWO_GROUPS = {"tp": [3, 8], "fn": [1, 12], "fp": [2, 5], "tn": [14, 75], "index": ["a", "b"]}
 NO_FINDS = {"tp": [0, 2], "fn": [3, 2], "fp": [1, 1], "tn": [6, 5], "index": ["a", "b"]}
+SPARSE_GROUPS = {"tp": [0, 1], "fn": [2, 0], "fp": [3, 0], "tn": [5, 0], "index": ["a", "b"]}
 NO_POSITIVES = {"tp": [0, 4], "fn": [0, 0], "fp": [0, 1], "tn": [6, 3], "index": ["a", "b"]}
 
 
@@ -188,7 +189,7 @@ group_rates = Behaviour(
     points=2,
     probe=TABLES,
     reference=rates_of,
-    visible=[(TWO_GROUPS,), (NO_POSITIVES,)],
+    visible=[(TWO_GROUPS,), (NO_POSITIVES,), (SPARSE_GROUPS,)],
     hidden=counted_groups,
     hints=(
         "Arithmetic on whole columns works out every group at once. You need no loop.",
@@ -284,7 +285,7 @@ recall_intervals = Behaviour(
     points=2,
     probe=TABLES,
     reference=wilson_roots,
-    visible=[(TWO_GROUPS,), (NO_POSITIVES,), (NO_FINDS,)],
+    visible=[(TWO_GROUPS,), (NO_POSITIVES,), (NO_FINDS,), (SPARSE_GROUPS,)],
     hidden=counted_groups,
     hints=(
         "Recall is so many out of so many. For one group, which counts are those?",
@@ -387,6 +388,7 @@ odds_gap = Behaviour(
         ({"recall": [0.3, 0.6, 0.8], "fpr": [0.1, 0.2, 0.3]},),
         ({"recall": [math.nan, 0.4, 0.9], "fpr": [0.3, 0.2, 0.1]},),
         ({"recall": [0.6, math.nan, 0.7], "fpr": [0.2, 0.9, 0.5]},),
+        ({"recall": [0.5, 0.5, 0.6], "fpr": [0.0, 0.3, 0.4]},),
     ],
     hidden=rated_groups,
     hints=(
@@ -805,8 +807,8 @@ proxy_auc = Behaviour(
     "proxy-auc",
     points=2,
     probe="course.probes.leaks.ProxyAuc",
-    visible=[(0,)],
-    hidden=random_seeds,
+    visible=[(0,), (1,)],
+    hidden=lambda rng: random_seeds(rng)[:1],
     hints=(
         "This is an ordinary classification problem, in which the group is the label.",
         "Make the label from `age`, take `age` out of the features, and cross-validate with AUC as "

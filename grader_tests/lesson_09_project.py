@@ -162,7 +162,7 @@ split_three = Behaviour(
     points=3,
     probe="course.probes.preparing.SplitThree",
     # One unstratified cut can come out even by luck, but seldom on all of these.
-    visible=[(1000, 150), (2000, 800), (6000, 2700), (9000, 4000)],
+    visible=[(1000, 150), (2003, 809), (6000, 2700), (9000, 4000)],
     hidden=lambda rng: [(int(rng.integers(1200, 3000)), int(rng.integers(90, 500))) for _ in "ab"],
     hints=(
         "`train_test_split` cuts a table in two. How can two cuts make three parts?",
@@ -435,6 +435,7 @@ precision_at_k = Function(
         (np.array([0, 1, 0, 1, 1]), np.array([0.2, 0.4, 0.3, 0.35, 0.1]), 2),
         (np.array([1, 1, 0, 0, 0]), np.array([0.9, 0.6, 0.6, 0.6, 0.2]), 2),
         (np.array([0, 1, 1, 0, 1, 1]), np.array([0.5, 0.5, 0.5, 0.8, 0.5, 0.1]), 3),
+        (np.array([1, 0, 1]), np.array([0.9, 0.0, 0.0]), 2),
     ],
     hidden=budgets,
     edge=Edge("a tie that has more members than there are places left", cuts_a_tie),

@@ -17,7 +17,7 @@ from course.checking.behaviour_check import (
 )
 from course.checking.declaration import Answer, Ask, Code, Mark, Mistake
 from course.checking.observing import Arguments, Observation
-from course.checking.spares import MOST_SPARES, spare_inputs
+from course.checking.spares import MOST_IN_A_SEARCH, spare_inputs
 from course.checking.values import Plain, plain
 from course.checking.verdict import Status, Verdict
 
@@ -79,7 +79,7 @@ class Behaviour(Code):
     def _spares(self) -> list[list[Plain]]:
         """Only a case with an expected result can be tried quickly, in the search for a slip."""
         drawn = self.hidden(np.random.default_rng(0)) if self.reference else ()
-        inputs = spare_inputs(drawn, self.hidden_inputs)[:MOST_SPARES]
+        inputs = spare_inputs(drawn, self.hidden_inputs)[:MOST_IN_A_SEARCH]
         return [list(spare) for spare in zip(inputs, self._expected(inputs), strict=True)]
 
     def _expected(self, inputs: list[Arguments]) -> list[Plain]:

@@ -22,7 +22,7 @@ from course.checking.function_check import FunctionCheck
 from course.checking.observing import Arguments, Observation, Result, observe
 from course.checking.quantities import Quantities
 from course.checking.sealing import Seal
-from course.checking.spares import MOST_EDGE_SPARES, MOST_SPARES, spare_inputs
+from course.checking.spares import spare_inputs
 from course.checking.value_check import Caution, ValueCheck, Variable
 from course.checking.values import each_number, parts, plain, same
 from course.checking.verdict import Status, Verdict
@@ -84,10 +84,8 @@ class Function(Code):
 
     def _spares(self) -> list[Case]:
         drawn = self.hidden(np.random.default_rng(0))  # not the seed of the hidden cases
-        fresh = spare_inputs(drawn, self.hidden_inputs)
-        edges = [given for given in fresh if self.edge and self.edge.applies(*given)]
-        ordinary = [given for given in fresh if not (self.edge and self.edge.applies(*given))]
-        return self._worked_cases([*ordinary[:MOST_SPARES], *edges[:MOST_EDGE_SPARES]])
+        spares = self._worked_cases(spare_inputs(drawn, self.hidden_inputs))
+        return sorted(spares, key=lambda case: case.is_edge)
 
     def _depends_on(self, position: int, cases: list[Case]) -> bool:
         """Whether the first case's result changes with its argument at `position`."""

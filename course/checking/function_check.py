@@ -17,6 +17,7 @@ from course.checking.cases import Case, failures
 from course.checking.fingerprint import Fingerprint
 from course.checking.observing import Arguments, Observation, Observer, Result, quietly
 from course.checking.placeholder import about_placeholder
+from course.checking.spares import for_a_search
 from course.checking.values import plain, show
 from course.checking.verdict import Status, Verdict
 
@@ -35,7 +36,7 @@ class FunctionCheck:
     parameters: Sequence[str] = ()  # as the known mistakes name them
     by_label: bool = False  # whether a result holds a dict, for which a Series may stand
     trends: Sequence[Trend] = ()
-    spares: Sequence[Case] = ()  # earn no points; they show that a mend is no accident
+    spares: Sequence[Case] = ()  # like the hidden cases, but they earn no points
     pointer: str = ""
 
     @property
@@ -120,7 +121,7 @@ class FunctionCheck:
         first = next(i for i, case in enumerate(cases) if not case.passes(results[i]))
         if reordered := inquiry.about_parameters(self.parameters):
             return [reordered]
-        spares = [*self.cases[len(cases) :], *self.spares]
+        spares = [*self.cases[len(cases) :], *for_a_search(self.spares)]
         account, sign = self._full_account(seen), self._symptom(seen)
         if (error := results[first].raised) is not None:
             clues = [inquiry.about_error(error, cases[first].arguments), account]

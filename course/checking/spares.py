@@ -1,20 +1,29 @@
-"""Choose the spare inputs of a check, which show that a mend of a slip is no accident."""
+"""A check's spare inputs, which try a right-looking answer further, and a mend of a slip."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from course.checking.arguments import encode
+from course.checking.cases import Case
 from course.checking.observing import Arguments
 from course.checking.values import plain
 
-MOST_SPARES = 8
-MOST_EDGE_SPARES = 3
+MOST_SPARES = 40
+MOST_IN_A_SEARCH, MOST_EDGES_IN_A_SEARCH = 8, 3
 MOST_CHARACTERS = 1000
 
 
 def spare_inputs(drawn: Iterable[Arguments], hidden: Iterable[Arguments]) -> list[Arguments]:
     """Those of `drawn` that are small, and are not among the `hidden`."""
     secret = {repr(plain(given)) for given in filter(_is_small, hidden)}
-    return [given for given in filter(_is_small, drawn) if repr(plain(given)) not in secret]
+    fresh = [given for given in filter(_is_small, drawn) if repr(plain(given)) not in secret]
+    return fresh[:MOST_SPARES]
+
+
+def for_a_search(spares: Sequence[Case]) -> list[Case]:
+    """Few enough to try on every promising edit."""
+    ordinary = [case for case in spares if not case.is_edge]
+    edges = [case for case in spares if case.is_edge]
+    return [*ordinary[:MOST_IN_A_SEARCH], *edges[:MOST_EDGES_IN_A_SEARCH]]
 
 
 def _is_small(arguments: Arguments) -> bool:

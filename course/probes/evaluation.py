@@ -135,6 +135,9 @@ class EvaluationProbe(ABC):
         if any(same(round(fair, digits), result) for digits in range(1, 6)):
             return Flaw(f"{happened} Don't round it.")
         if self.metric == "AUC" and same(1 - fair, result):
+            if fair < 0.5:
+                happened += " This model is worse than guessing. Report that as it is."
+                return Flaw(happened, "Turns the AUC round")
             return Flaw(f"{happened} The positive class is column 1 of `predict_proba`.")
         if any(len(set(rows)) < len(rows) for one in rounds for rows in one.entry["tests"]):
             return Flaw("tested on some rows more than once.", "Copies the test rows too")

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import roc_auc_score
+from threadpoolctl import threadpool_limits
 
 from course import data
 from course.checking.behaviour_check import Flaw
@@ -65,6 +66,11 @@ class FitModel:
         return f"{TRAINING_ROWS:,} {QUESTIONS[question]}"
 
     def run(self, function: Callable[..., Any], question: str, seed: int) -> Plain:
+        # On a busy machine, boosted trees spend nearly all their time waiting for their threads.
+        with threadpool_limits(1):
+            return self._fit_and_score(function, question, seed)
+
+    def _fit_and_score(self, function: Callable[..., Any], question: str, seed: int) -> Plain:
         split = drawn(question, seed)
         try:
             model = function(split.X_train, split.y_train)

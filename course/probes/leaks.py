@@ -21,7 +21,7 @@ class PipelineAccuracy(EvaluationProbe):
 
     def plant(self, seed: int) -> Planted:
         rng = np.random.default_rng(seed)
-        rows = int(rng.integers(61, 90))
+        rows = int(rng.choice([61, 67, 71, 73, 79, 83, 89]))  # which no number of folds divides
         return Planted.of(tagged_table(rows, ["a", "b", "c"]), _labels(rng, rows), [], seed)
 
     def arguments(self, logbook: Logbook, table: Any) -> tuple[Any, ...]:

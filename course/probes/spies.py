@@ -35,9 +35,10 @@ class Planted:
 
     @classmethod
     def of(cls, table: pd.DataFrame, labels: Any, banned: Sequence[str], seed: int) -> Self:
-        """The spy's chances lean towards the truth, so that its scores look like a model's."""
+        """The spy's chances lean towards the truth, or for an odd seed away from it."""
         is_class = np.asarray(labels)[:, None] == np.unique(labels)
-        weights = np.random.default_rng([seed, 1]).random(is_class.shape) + 0.3 * is_class
+        is_favoured = ~is_class if seed % 2 else is_class
+        weights = np.random.default_rng([seed, 1]).random(is_class.shape) + 0.3 * is_favoured
         return cls(table, np.asarray(labels), weights / weights.sum(axis=1)[:, None], banned)
 
     @property
@@ -96,7 +97,7 @@ def _is_recoding(column: list[Any], labels: list[Any]) -> bool:
 
 
 class SpyModel(ClassifierMixin, BaseEstimator):
-    """A classifier that is always right on the rows it was fitted on, and often right on others."""
+    """A classifier that is always right on the rows it was fitted on, but not on others."""
 
     def __init__(self, logbook: Logbook) -> None:
         self.logbook = logbook

@@ -68,6 +68,8 @@ def _wrong_total(rows: list[Row], position: int, name: str) -> Iterator[Clue]:
         isinstance(given[position], list) and isinstance(due, list) for given, due, _ in rows
     ):
         return
+    if any(number % 1 for _, due, _ in rows for number in numbers_in(due)):
+        return
     for measure, words in [(len, "length"), (_total, "total")]:
         if all(_total(due) == measure(given[position]) for given, due, _ in rows):
             gaps = [_total(got) - _total(due) for _, due, got in rows]
