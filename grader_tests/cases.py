@@ -8,15 +8,16 @@ import numpy as np
 Counts = tuple[int, int, int, int]
 Columns = dict[str, Any]  # a table for a probe: a list for each column, and perhaps an "index"
 Steps = dict[str, Any]  # of working one case by hand: what each works out, and its value
+GOOD_AND_BAD_SPY = [(0,), (1,)]  # seeds. On an odd one, the spy is worse than guessing
 
 
 def random_counts(rng: np.random.Generator) -> Iterator[Counts]:
     """Matrices with no empty cell, from a handful of examples to millions, mostly lopsided."""
     sizes = (9, 9, 9, 9, 60, 60, 60, 1000, 1000, 1000, 10**5, 10**7)
-    drawn = [(1 + most * rng.random(4) ** 2).astype(int).tolist() for most in sizes]
+    drawn = [tuple((1 + most * rng.random(4) ** 2).astype(int).tolist()) for most in sizes]
     # Equal cells catch a difference that was meant as a sum, and `a == b` for `a == b == 0`.
-    equal = [drawn[7][0]] * 4
-    return iter([(tp, fn, fp, tn) for tp, fn, fp, tn in [*drawn[:4], equal, *drawn[4:]]])
+    equal = (drawn[7][0],) * 4
+    yield from [*drawn[:4], equal, *drawn[4:]]
 
 
 def sparse_counts(rng: np.random.Generator) -> Iterator[Counts]:
@@ -37,6 +38,10 @@ def random_labels(rng: np.random.Generator, size: int, share: float) -> np.ndarr
 def random_seeds(rng: np.random.Generator) -> list[tuple[int]]:
     """Cases for a probe that makes its own data."""
     return [(seed,) for seed in rng.integers(100, 10**6, 2).tolist()]
+
+
+def one_random_seed(rng: np.random.Generator) -> list[tuple[int]]:
+    return random_seeds(rng)[:1]
 
 
 def matrix_quantities(tp: int, fn: int, fp: int, tn: int) -> dict[str, int]:

@@ -328,13 +328,11 @@ pair_auc = Function(
 
 @pair_auc.working
 def _(y_true: Any, scores: Any) -> Steps:
-    truth, scores = np.asarray(y_true), np.asarray(scores)
-    positives, negatives = scores[truth == 1], scores[truth == 0]
-    gaps = np.subtract.outer(positives, negatives)
+    leads = gaps(y_true, scores)
     return {
-        "the number of pairs of one positive and one negative": gaps.size,
-        "the pairs that are ranked rightly": np.sum(gaps > 0),
-        "what all the pairs earn, with ties": np.sum(gaps > 0) + np.sum(gaps == 0) / 2,
+        "the number of pairs of one positive and one negative": leads.size,
+        "the pairs that are ranked rightly": np.sum(leads > 0),
+        "what all the pairs earn, with ties": np.sum(leads > 0) + np.sum(leads == 0) / 2,
     }
 
 

@@ -577,17 +577,14 @@ reliability_point = Function(
 
 @reliability_point.working
 def _(y_true: Any, probs: Any, low: float, high: float) -> Steps:
-    inside = [(p, truth) for p, truth in zip(probs, y_true) if low < p <= high]
-    return (
-        {
-            "the number of examples in the bin": len(inside),
-            "their mean probability": sum(p for p, _ in inside) / len(inside),
-            "the share of them that are positive": sum(int(truth) for _, truth in inside)
-            / len(inside),
-        }
-        if inside
-        else {}
-    )
+    truth, inside = (in_bin(values, probs, low, high) for values in (y_true, probs))
+    if not inside.size:
+        return {}
+    return {
+        "the number of examples in the bin": inside.size,
+        "their mean probability": sum(inside) / inside.size,
+        "the share of them that are positive": truth.mean(),
+    }
 
 
 def in_bin(values: Any, probs: Any, low: float, high: float) -> Any:
@@ -796,12 +793,11 @@ correct_prevalence = Function(
 
 @correct_prevalence.working
 def _(p: float, old: float, new: float) -> Steps:
-    odds, old_odds, new_odds = (share / (1 - share) for share in (p, old, new))
     return {
-        "the odds of `p`": odds,
-        "the odds of `old`": old_odds,
-        "the odds of `new`": new_odds,
-        "the corrected odds": odds * new_odds / old_odds,
+        "the odds of `p`": odds(p),
+        "the odds of `old`": odds(old),
+        "the odds of `new`": odds(new),
+        "the corrected odds": odds(p) * odds(new) / odds(old),
     }
 
 

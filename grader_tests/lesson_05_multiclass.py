@@ -741,13 +741,13 @@ matthews = Function(
 @matthews.working
 def _(matrix: Any) -> Steps:
     counts = matrix.astype(float)
-    n, t, p = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
+    top, first, second = matthews_parts(counts)
     return {
-        "the number of examples": n,
+        "the number of examples": counts.sum(),
         "the number of right answers": counts.trace(),
-        "the top of the fraction": n * counts.trace() - t @ p,
-        "the first bracket under the root": n**2 - t @ t,
-        "the second bracket": n**2 - p @ p,
+        "the top of the fraction": top,
+        "the first bracket under the root": first,
+        "the second bracket": second,
     }
 
 

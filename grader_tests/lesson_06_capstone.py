@@ -75,11 +75,11 @@ wilson = Function(
 
 @wilson.working
 def _(k: int, n: int, z: float) -> Steps:
-    under_root = k * (n - k) / n + z**2 / 4
+    centre, reach = centre_and_reach(k, n, z)
     return {
-        "the centre": (k + z**2 / 2) / (n + z**2),
-        "what stands under the root": under_root,
-        "the reach": z / (n + z**2) * math.sqrt(under_root),
+        "the centre": centre,
+        "what stands under the root": k * (n - k) / n + z**2 / 4,
+        "the reach": reach,
     }
 
 

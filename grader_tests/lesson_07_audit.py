@@ -25,7 +25,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from course.checking.behaviour import Behaviour
 from course.checking.exercises import Edge, Function, Values, Written
 
-from .cases import Columns, Steps, random_labels, random_seeds
+from .cases import GOOD_AND_BAD_SPY, Columns, Steps, one_random_seed, random_labels, random_seeds
 
 too_late = Values(
     "too-late",
@@ -452,8 +452,8 @@ forward_auc = Behaviour(
     "forward-auc",
     points=3,
     probe="course.probes.leaks.ForwardAuc",
-    visible=[(0,), (1,)],
-    hidden=lambda rng: random_seeds(rng)[:1],
+    visible=GOOD_AND_BAD_SPY,
+    hidden=one_random_seed,
     hints=(
         "`TimeSeriesSplit` never looks at a date. It trusts the order of the rows.",
         "Put the table in date order first. Then take the features and the labels from it, and "
@@ -536,8 +536,8 @@ honest_auc = Behaviour(
     "honest-auc",
     points=4,
     probe="course.probes.leaks.HonestAuc",
-    visible=[(0,), (1,)],
-    hidden=lambda rng: random_seeds(rng)[:1],
+    visible=GOOD_AND_BAD_SPY,
+    hidden=one_random_seed,
     hints=(
         "Ask three things of the colleague's code. What is in the columns? What happens before "
         "the split? Which rows end up being tested?",

@@ -22,7 +22,7 @@ from sklearn.model_selection import (
 from course.checking.behaviour import Behaviour
 from course.checking.exercises import Edge, Function, Values, Written
 
-from .cases import Columns, Steps, random_seeds
+from .cases import GOOD_AND_BAD_SPY, Columns, Steps, one_random_seed
 
 TABLES = "course.probes.tables.TableProbe"
 CELLS = {"tp": (1, True), "fn": (1, False), "fp": (0, True), "tn": (0, False)}
@@ -807,8 +807,8 @@ proxy_auc = Behaviour(
     "proxy-auc",
     points=2,
     probe="course.probes.leaks.ProxyAuc",
-    visible=[(0,), (1,)],
-    hidden=lambda rng: random_seeds(rng)[:1],
+    visible=GOOD_AND_BAD_SPY,
+    hidden=one_random_seed,
     hints=(
         "This is an ordinary classification problem, in which the group is the label.",
         "Make the label from `age`, take `age` out of the features, and cross-validate with AUC as "

@@ -148,4 +148,8 @@ def show(value: Plain, *, as_tuple: bool = False) -> str:
         text = "{" + repr(shorter[SET])[1:-1] + "}" if shorter[SET] else "set()"
     else:
         text = repr(tuple(shorter) if as_tuple and isinstance(shorter, list) else shorter)
-    return text if len(text) <= MOST_CHARACTERS else text[:MOST_CHARACTERS] + "…"
+    return shortened(text, MOST_CHARACTERS)
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[:longest] + "…"

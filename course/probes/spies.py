@@ -97,7 +97,7 @@ def _is_recoding(column: list[Any], labels: list[Any]) -> bool:
 
 
 class SpyModel(ClassifierMixin, BaseEstimator):
-    """A classifier that is always right on the rows it was fitted on, but not on others."""
+    """A classifier that remembers its training rows, and gives others the planted chances."""
 
     def __init__(self, logbook: Logbook) -> None:
         self.logbook = logbook

@@ -47,13 +47,14 @@ class TableProbe:
     def flaw(self, record: Plain, expected: Plain, *case: Plain) -> Flaw | None:
         if record["result"] is None:
             return Flaw("returned nothing. Does it end in `return`?", "Returns nothing")
-        if _is_relabelled(expected, record["result"]):
+        differences = list(_differences(expected, record["result"]))
+        if differences and _is_relabelled(expected, record["result"]):
             happened = (
                 f"gave `{show(record['result'])}`. Those are the right results, under the wrong "
                 "labels. Are the labels and the results made in the same order?"
             )
             return Flaw(happened, "Results under the wrong labels")
-        if differences := list(_differences(expected, record["result"])):
+        if differences:
             first, columns = differences[0], {(flaw.labels or ())[1:] for flaw in differences}
             # When several columns are off, the fault is more likely in a line that they share.
             return replace(first, labels=()) if first.labels and len(columns) > 1 else first
@@ -117,7 +118,7 @@ def _differences(expected: Plain, result: Plain, keys: tuple[str, ...] = ()) -> 
 def _is_relabelled(expected: Plain, result: Plain) -> bool:
     if not isinstance(expected, dict) or not isinstance(result, dict):
         return False
-    if expected.keys() != result.keys() or not any(_differences(expected, result)):
+    if expected.keys() != result.keys():
         return False
     unmatched = dict(result)
     for right in expected.values():

@@ -9,7 +9,7 @@ from course.checking.advice.source import (
     quote,
     subject,
 )
-from course.checking.advice.words import Clue, code
+from course.checking.advice.words import NO_POWER, UNBRACKETED, UNCALLED, Clue, code
 
 Found = Iterator[Clue]
 NUMPY_IN_PLACE = {
@@ -37,7 +37,7 @@ def sure_faults(source: Source, sequences: Container[str]) -> Found:
     for node in ast.walk(source.tree):
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor):
             if isinstance(node.right, ast.Constant | ast.BinOp):
-                yield source.clue(node, "^ for a power", "In Python `^` is not a power; `**` is.")
+                yield source.clue(node, "^ for a power", NO_POWER)
         elif isinstance(node, ast.Expr) and isinstance(
             node.value, ast.BinOp | ast.Compare | ast.Attribute
         ):
@@ -50,7 +50,7 @@ def sure_faults(source: Source, sequences: Container[str]) -> Found:
             )
             yield source.clue(node, "A result is thrown away", hint)
         elif method := _uncalled_method(node):
-            hint = f"{quote(method)} only names the method. Round brackets after it call it."
+            hint = f"{quote(method)} {UNCALLED}"
             yield source.clue(method, "A method is not called", hint)
         elif isinstance(node, ast.Assign) and _works_in_place(node.value):
             hint = (
@@ -86,8 +86,7 @@ def sure_faults(source: Source, sequences: Container[str]) -> Found:
             )
             yield source.clue(node, "An iterator is used up", hint)
         elif isinstance(node, ast.Compare) and _joins_a_number(node.comparators[0]):
-            hint = "`&` and `|` are done before comparisons, so put each comparison in brackets."
-            yield source.clue(node, "A comparison without brackets", hint)
+            yield source.clue(node, "A comparison without brackets", UNBRACKETED)
         elif isinstance(node, ast.For) and _unzipped(node):
             hint = "That loops over the lists themselves. `zip` takes their items side by side."
             yield source.clue(node, "No zip", hint)

@@ -10,7 +10,7 @@ from course.checking.advice.calls import failed_call
 from course.checking.advice.habits import SUMMARIES
 from course.checking.advice.scene import UNKNOWN, Scene
 from course.checking.advice.source import quote
-from course.checking.advice.words import NONE, code, counted
+from course.checking.advice.words import NO_POWER, NONE, UNBRACKETED, UNCALLED, code, counted
 from course.checking.values import is_number
 
 ONE_TRUTH = "Python needs one True or False there, and an array holds one for each item."
@@ -51,9 +51,7 @@ def _truth_of_array(node: Any, scene: Scene) -> str:
             if any(
                 isinstance(getattr(v, "op", 0), ast.BitAnd | ast.BitOr) for v in test.comparators
             ):
-                return (
-                    "`&` and `|` are done before comparisons, so put each comparison in brackets."
-                )
+                return UNBRACKETED
             if any(_is_array(side, scene) for side in [test.left, *test.comparators]):
                 return f"{ONE_TRUTH} Split the chain into two comparisons, joined with `&`."
         if isinstance(getattr(test, "op", None), ast.Not) and _is_array(test.operand, scene):
@@ -66,12 +64,12 @@ def _truth_of_array(node: Any, scene: Scene) -> str:
 def _operation(operands: list[Any], operator: Any, scene: Scene) -> str:
     values = [scene.value(operand) for operand in operands]
     if isinstance(operator, ast.BitXor):
-        return "In Python `^` is not a power; `**` is."
+        return NO_POWER
     for operand, value in zip(operands, values, strict=True):
         if value is None:
             return f"{scene.says(operand)}. {NONE}"
         if value is UNKNOWN and getattr(operand, "attr", "") in SUMMARIES:
-            return f"{quote(operand)} only names the method. Round brackets after it call it."
+            return f"{quote(operand)} {UNCALLED}"
         if _holds_words(value) and any(map(is_number, values)):
             first = code(repr(str(next(iter(value)))))
             return f"{quote(operand)} holds words, such as {first}, and not numbers."

@@ -131,7 +131,7 @@ def _picks_by_labels(node: ast.Subscript, trace: Trace) -> bool:
     pairs = list(zip(trace[node.value], trace[node.slice], strict=False))
     return any(np.size(index) >= FEWEST_VALUES for _, index in pairs) and all(
         isinstance(index, np.ndarray)
-        and index.dtype.kind == "i"
+        and holds_integers(index)
         and index.shape == np.shape(whole)
         and set(index.flat) <= {0, 1, ~0, ~1}
         for whole, index in pairs

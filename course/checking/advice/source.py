@@ -8,6 +8,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from course.checking.advice.words import Clue, code, fallible
+from course.checking.values import shortened
 
 LONGEST_QUOTE = 120
 
@@ -75,13 +76,11 @@ def quote_line(lines: list[str], number: int) -> str:
 
 
 def quote_text(line: str) -> str:
-    text = line.strip()
-    return code(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…")
+    return code(shortened(line.strip(), LONGEST_QUOTE))
 
 
 def quote(node: ast.AST) -> str:
-    text = ast.unparse(node)
-    return code(text if len(text) <= LONGEST_QUOTE // 2 else text[: LONGEST_QUOTE // 2] + "…")
+    return code(shortened(ast.unparse(node), LONGEST_QUOTE // 2))
 
 
 def called_name(node: Any) -> str:

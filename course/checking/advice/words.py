@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import NamedTuple, ParamSpec, TypeVar
 
-from course.checking.values import Plain, is_number, is_opaque, is_set, show
+from course.checking.values import Plain, is_number, is_opaque, is_set, shortened, show
 
 Given = ParamSpec("Given")
 Found = TypeVar("Found")
@@ -14,6 +14,9 @@ NONE = (
     "`None` comes from a function with no `return`, or from one that changes a thing in place, "
     "as `.sort()` and `.append(...)` do."
 )
+NO_POWER = "In Python `^` is not a power; `**` is."
+UNBRACKETED = "`&` and `|` are done before comparisons, so put each comparison in brackets."
+UNCALLED = "only names the method. Round brackets after it call it."
 INVERTED_INTEGERS = "`~` means 'not' only for `True` and `False`. It turns 0 and 1 into -1 and -2."
 
 
@@ -42,8 +45,7 @@ def code(text: str) -> str:
 
 def brief(value: Plain) -> str:
     """A value as code, cut to fit in a sentence."""
-    text = show(value)
-    return code(text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…")
+    return code(shortened(show(value), LONGEST_VALUE))
 
 
 def nearest(name: str, known: Iterable[str], likeness: float = 0.7) -> str:
