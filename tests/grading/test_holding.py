@@ -121,7 +121,7 @@ def course(tmp_path_factory):
         hand_in(root, student, notebook)
     hand_in(root, "simply-wrong", with_cell(COLAB, solved(accuracy="accuracy = lambda *c: 1")))
     hand_in(root, "true-blank", with_cell(f"{COLAB}\n%load_ext absent", blank()))
-    hand_in(root, "true-blank", "x = 1", "helpers.py")
+    hand_in(root, "true-blank", "x,y\n1,2", "results.csv")
     return root
 
 

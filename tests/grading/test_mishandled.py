@@ -186,6 +186,7 @@ UNGRADABLE = {
     "damaged-beside-blank": ({NAME: blank(), "mine.ipynb": '{"cells": ['}, "cut short"),
     "too-large": ({NAME: as_bytes(solved()) + b" " * 3_000_000}, "at most 2 MB"),
 }
+EXPORTS = ["lesson.py", "lesson.html", "work/lesson.pdf", "answers.txt"]
 
 
 @pytest.fixture(scope="module")
@@ -202,6 +203,9 @@ def root(tmp_path_factory):
     elsewhere["cells"].append(prose("My derivation is here."))
     hand_in(root, "written-elsewhere", elsewhere)
     hand_in(root, "syntax-error", solved(accuracy="def accuracy(tp, fn, fp, tn)\n    return 1"))
+    for number, name in enumerate([*EXPORTS, "results.csv"]):
+        hand_in(root, f"export-{number}", blank())
+        hand_in(root, f"export-{number}", "def accuracy(a, b, c, d): return 1", name)
     return root
 
 
@@ -233,6 +237,14 @@ def test_a_choice_between_copies_is_reported(graded):
 def test_a_blank_written_answer_is_zero_only_if_it_can_be_nowhere_else(graded):
     assert graded["left-blank"].total == FULL
     assert graded["written-elsewhere"].total is None
+
+
+def test_an_untouched_notebook_is_held_if_another_file_may_have_the_work(graded):
+    for number, name in enumerate(EXPORTS):
+        card = graded[f"export-{number}"]
+        assert card.total is None
+        assert all(one.is_held and name in one.finding.held for one in card.scores)
+    assert graded[f"export-{len(EXPORTS)}"].total == 0  # a file of data
 
 
 def test_a_cell_that_does_not_run_is_named(graded):

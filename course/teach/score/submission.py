@@ -55,9 +55,18 @@ def _score_copy(
         notebook.demonstrations,
     )
     scorer = NotebookScorer(repaired, script)
-    scored.outcome.findings |= scorer.score(open_session, found.submission.files_beside(copy.path))
-    by_hand = {one.key: find_answer(one, copy, found) for one in notebook.exercises if one.by_hand}
-    scored.outcome.findings |= by_hand
+    findings = scorer.score(open_session, found.submission.files_beside(copy.path))
+    findings |= {
+        one.key: find_answer(one, copy, found) for one in notebook.exercises if one.by_hand
+    }
+    if copy.is_untouched and (exports := found.scripts + found.papers):
+        files = list(map(found.submission.name_of, exports))
+        held = (
+            f"The notebook is untouched, but the work may be in {', or '.join(files[:MAX_NAMED])}."
+        )
+        zeros = [key for key, finding in findings.items() if finding.points == 0]
+        findings |= dict.fromkeys(zeros, Finding("", None, held=held, files=files))
+    scored.outcome.findings |= findings
     scored.outcome.notes += found.notes(notebook, copy) + scorer.visible.stopped_notes()
     scored.runs.append((repaired, scorer.visible.own))
 

@@ -29,6 +29,10 @@ class Copy:
         return sum(map(bool, self.repaired.answers.values()))
 
     @property
+    def is_untouched(self) -> bool:
+        return bool(self.repaired.answers) and not self.answered
+
+    @property
     def is_checkpoint(self) -> bool:
         return CHECKPOINTS in self.path.parts
 
@@ -42,6 +46,7 @@ class Found:
     unreadable: list[str] = field(default_factory=list)  # each with the cause
     unrelated: list[str] = field(default_factory=list)  # likewise
     papers: list[Path] = field(default_factory=list)  # photographs and documents
+    scripts: list[Path] = field(default_factory=list)  # the student's own Python files
 
     def best(self, notebook: Notebook) -> Copy | None:
         """Return the copy to grade. None if there is none, or only a blank and a damaged file."""
@@ -66,7 +71,7 @@ class Found:
         if rivals := self.rivals(notebook, best):
             names = ", ".join(self.submission.name_of(copy.path) for copy in rivals[:MAX_NAMED])
             return [f"Graded {name}. A different worked copy was not: {names}."]
-        if not best.answered and best.repaired.answers:
+        if best.is_untouched:
             return ["; ".join([f"No answer was attempted in {name}", *self._others]) + "."]
         is_in_its_place = best.path == self.submission.folder / notebook.file_name
         if best.answered and not is_in_its_place and not all(copy.answered for copy in saved):
@@ -109,6 +114,8 @@ def find_notebooks(submission: Submission) -> Found:
             continue
         elif path.suffix.lower() in CODE_OR_DATA:
             found.unrelated.append(f"{submission.name_of(path)} is not a notebook")
+            if path.suffix.lower() == ".py":
+                found.scripts.append(path)
         else:
             found.papers.append(path)
     return found
