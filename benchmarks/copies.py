@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.written_answers import independent_answer
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.gradebook.scorecards import scorecards_of
 from course.teach.model.course import Course

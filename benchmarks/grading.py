@@ -19,7 +19,7 @@ from nbgrader.api import Gradebook
 from benchmarks import large_homework, ps1
 from benchmarks.bench import LESSONS, command, hand_in, scratch_course
 from course.files import write_atomically
-from course.teach.class_commands import set_due
+from course.teach.due_and_adjust import set_due
 from course.teach.model.course import Course
 
 CLASS, SAMPLE, LARGE_CLASS, LOOPS = 200, 5, 2000, 4

@@ -17,7 +17,7 @@ from typing import Any
 from benchmarks import quiz_solvers
 from benchmarks.quiz_reader import Imported, Printed, read_canvas, read_key, read_moodle, read_paper
 from course.teach.model.course import Course
-from course.teach.quiz.kinds import declaration_path
+from course.teach.quiz.question_kinds import declaration_path
 
 ROOT = Path(__file__).resolve().parent.parent
 

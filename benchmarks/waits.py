@@ -21,8 +21,8 @@ from benchmarks.bench import (
 from course.files import write_atomically
 from course.layout import notebook_in
 from course.runner.cells import is_code, is_test
-from course.teach.class_commands import set_due
 from course.teach.demo.synthetic_answers import model_answers, synthetic_notebook
+from course.teach.due_and_adjust import set_due
 from course.teach.model.course import Course
 
 FIRST = LESSONS[0]

@@ -7,9 +7,9 @@ import zipfile
 from classroom import FIRST, as_bytes
 
 from course.teach.lms.collect import collect
+from course.teach.lms.final_totals import standings
 from course.teach.lms.sheet import GradeSheet
 from course.teach.lms.sheet_export import fill_sheet
-from course.teach.lms.standings import standings
 from course.teach.model.course import Course
 
 CANVAS_SHEET = """\

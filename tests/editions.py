@@ -13,7 +13,7 @@ from course.teach.model.course import Course
 from course.teach.publish.edition import edition_files
 from course.teach.publish.github_urls import Repository
 from course.teach.publish.site.pages import Site
-from course.workspace.lesson_files import Lesson
+from course.workspace.in_memory_lesson import Lesson
 
 REPOSITORY = Repository("a-school/lessons")
 

@@ -9,7 +9,7 @@ from classroom import code, hand_in, rebuild
 from PIL import Image
 
 from course.runner.cells import grade_id, read_notebook
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.gradebook.grading_results import save
 from course.teach.gradebook.scorecards import scorecards_of

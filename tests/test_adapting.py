@@ -35,7 +35,7 @@ from lessons import ROOT
 from course.runner.cells import read_notebook
 from course.teach.model.course import Course
 from course.teach.model.marking_guide import guide_lines
-from course.workspace.lesson_files import files_in
+from course.workspace.in_memory_lesson import files_in
 
 
 def released_text(root):

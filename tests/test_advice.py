@@ -20,9 +20,9 @@ from course.checking.advice import pipeline
 from course.checking.advice.repair import edit_search
 from course.checking.advice.rerun import child_process, endless_loops
 from course.checking.exercises import Function
-from course.checking.fallible import STRICT
-from course.checking.observation import Observation
-from course.checking.variable import band_around
+from course.checking.hashed_variable import band_around
+from course.checking.observed_calls import Observation
+from course.checking.optional_advice import STRICT
 from course.checking.verdict import Status
 
 HEADERS = {

@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course.checking import observation
+from course.checking import observed_calls
 from course.checking.behaviour import Behaviour
 from course.checking.behaviour_check import BehaviourCheck
 from course.checking.hidden_tests import load_exercises
-from course.checking.observation import Observation, Result
+from course.checking.observed_calls import Observation, Result
 from course.checking.verdict import Status
 from course.layout import installed_lessons
 
@@ -126,6 +126,6 @@ def test_a_long_input_is_shown_after_the_diagnosis():
 
 
 def test_a_right_answer_that_is_too_slow_to_be_graded_does_not_pass(monkeypatch):
-    monkeypatch.setattr(observation, "time", SimpleNamespace(perf_counter=count(0, 10).__next__))
+    monkeypatch.setattr(observed_calls, "time", SimpleNamespace(perf_counter=count(0, 10).__next__))
     assert total.check.examine([sum], time_limit=30).mistake == "Too slow"
     assert total.check.examine([sum], time_limit=60).passed

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toy_exercises import EXERCISES
 
-from course.checking import observation
+from course.checking import observed_calls
 from course.checking.exercises import Function
-from course.checking.observation import observe
+from course.checking.observed_calls import observe
 from course.checking.plain_values import plain, same
 
 NUMBERS = st.one_of(st.integers(-(10**9), 10**9), st.floats())
@@ -79,7 +79,9 @@ def test_a_right_answer_that_is_too_slow_to_be_graded_does_not_pass(
         durations.append(later if durations else first)
         return right(*counts)
 
-    monkeypatch.setattr(observation, "time", SimpleNamespace(perf_counter=lambda: sum(durations)))
+    monkeypatch.setattr(
+        observed_calls, "time", SimpleNamespace(perf_counter=lambda: sum(durations))
+    )
     said = EXERCISES["accuracy"].check.examine([slow], time_limit=30)
     assert (said.passed, said.mistake) == (passes, "" if passes else "Too slow")
 

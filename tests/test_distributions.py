@@ -16,7 +16,7 @@ from lessons import ALL_LESSONS, FIRST, LESSONS, ROOT, source_cells
 
 from course.layout import notebook_in
 from course.runner.cells import is_answer
-from course.workspace.lesson_files import files_in
+from course.workspace.in_memory_lesson import files_in
 
 PRIVATE = re.compile(r"(^|/)(source|grader_tests|tests)/|solutions\.json")
 FOR_SELF_STUDY = files_in(ROOT / "grader_tests" / "self_study")

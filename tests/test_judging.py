@@ -16,7 +16,7 @@ from course.checking.declaration import indistinguishable
 from course.checking.exercises import Caution, Decision, Function, Mark, Values
 from course.checking.hidden_tests import load_exercises, load_hints
 from course.checking.hidden_tests import tests_text as text_of_tests
-from course.checking.observation import Observation
+from course.checking.observed_calls import Observation
 from course.checking.verdict import Status, Verdict
 from course.errors import CourseError
 from course.teach.build.source_checks import check_cells

@@ -20,7 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from course import data
-from course.checking.observation import observe
+from course.checking.observed_calls import observe
 from course.explorers.bootstrap import bootstrap_explorer
 from course.explorers.uncertainty import size_explorer
 from course.figures import uncertainty as figures

@@ -37,7 +37,7 @@ from course.teach.publish.edition import publish
 from course.teach.publish.edition_update import merge
 from course.teach.publish.jinja_env import render
 from course.workspace.cell_stamps import is_stamped, stamp_code, stamp_markdown
-from course.workspace.lesson_files import files_in
+from course.workspace.in_memory_lesson import files_in
 
 PS1 = Path(nbgrader.__file__).parent / "docs/source/user_guide/source/ps1"
 

@@ -12,7 +12,7 @@ from benchmarks.quiz_keys import verify
 from benchmarks.quiz_reader import read_key
 from course.files import write_atomically
 from course.layout import QUIZZES_FOLDER, notebook_in
-from course.teach.quiz.kinds import choose_kinds, load_kinds
+from course.teach.quiz.question_kinds import choose_kinds, load_kinds
 from course.teach.quiz.versions import draw_quiz, usable_problem
 
 WITH_QUIZZES = sorted({"00-in-one-hour", *LESSONS, "11-rare-classes-and-drift"})

@@ -11,7 +11,7 @@ from lessons import FIRST
 
 from course.checking import Checks
 from course.workspace.file_sync import RECORD_FILE, copy_files
-from course.workspace.lesson_files import files_in
+from course.workspace.in_memory_lesson import files_in
 
 
 def notebook(text, count=None):

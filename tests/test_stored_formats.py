@@ -10,7 +10,7 @@ from lessons import LESSONS, ROOT
 from matplotlib import pyplot
 
 from course.checking.checks_file import ChecksFile
-from course.checking.observation import observe
+from course.checking.observed_calls import observe
 from course.checking.verdict import Verdict
 from course.errors import CourseError
 from course.runner.cells import is_code, read_notebook
@@ -19,7 +19,7 @@ from course.teach.grader import Grader
 from course.teach.marking.marks_import import import_marks
 from course.teach.model.course import Course
 from course.teach.model.outcome import Outcome
-from course.teach.submission.receipt import Receipt
+from course.teach.submission.collected_json import Receipt
 
 KEPT = shutil.ignore_patterns("*.ipynb", "checks.json")
 OUTCOME = """{"format": 1, "fingerprint": "ab", "cause": "", "notes": ["A note."],

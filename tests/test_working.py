@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lessons import LESSONS, exercises
 
-from course.checking.advice.pointers import FORMULA, fill_in
+from course.checking.advice.pointer_templates import FORMULA, fill_in
 from course.checking.advice.repair import edit_search
 from course.checking.advice.rerun import child_process
 from course.checking.exercises import Function, Values
+from course.checking.named_quantities import Quantities
 from course.checking.plain_values import each_number, plain
-from course.checking.quantities import Quantities
 from course.checking.value_check import ValueCheck
 
 mean_gap = Function(

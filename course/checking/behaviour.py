@@ -13,7 +13,7 @@ from course.checking.behaviour_check import (
 )
 from course.checking.declaration import Answer, Ask, Code, Mark, Mistake
 from course.checking.forbidden_calls import forbidden_call_verdict
-from course.checking.observation import Arguments, Observation
+from course.checking.observed_calls import Arguments, Observation
 from course.checking.plain_values import Plain, plain
 from course.checking.verdict import Status, Verdict
 

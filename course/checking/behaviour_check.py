@@ -7,18 +7,18 @@ from itertools import takewhile
 from pkgutil import resolve_name
 from typing import Any, Protocol
 
-from course.checking.advice.failure import Failure
+from course.checking.advice.failed_answer import Failure
 from course.checking.advice.pipeline import advise_on_function
+from course.checking.advice_text import Clue
 from course.checking.cases import Case, Steps
 from course.checking.forbidden_calls import forbidden_call_verdict
+from course.checking.function_source import has_leftover_raise
 from course.checking.muted_output import muted
 from course.checking.not_implemented import placeholder_verdict
-from course.checking.observation import Arguments, Observation, Result, observe
+from course.checking.observed_calls import Arguments, Observation, Result, observe
 from course.checking.plain_values import Plain, same
-from course.checking.source import has_leftover_raise
 from course.checking.time_limit import NO_LIMIT, too_slow
 from course.checking.verdict import MAX_LEADING_INPUT, Status, Verdict
-from course.checking.wording import Clue
 
 
 @dataclass(frozen=True)

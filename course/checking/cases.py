@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from course.checking.arguments import decode, encode
-from course.checking.observation import Arguments, Result
+from course.checking.call_inputs import decode, encode
+from course.checking.observed_calls import Arguments, Result
 from course.checking.plain_values import Plain, plain, same
 
 MAX_SPARES = 40

@@ -9,10 +9,10 @@ from IPython.core.interactiveshell import ExecutionResult
 from IPython.display import display
 
 from course.checking.advice.exceptions.explanation import explain, meaning_of
-from course.checking.advice.exceptions.location import ErrorLocation
 from course.checking.advice.exceptions.syntax_errors import explain_syntax_error
-from course.checking.fallible import fallible
+from course.checking.advice.exceptions.traceback_location import ErrorLocation
 from course.checking.muted_output import muted
+from course.checking.optional_advice import fallible
 from course.checking.verdict import Status, Verdict
 from course.errors import CourseError
 

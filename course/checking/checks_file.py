@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from course.checking.behaviour_check import BehaviourCheck
 from course.checking.function_check import FunctionCheck
-from course.checking.observation import Arguments, Observation
+from course.checking.observed_calls import Arguments, Observation
 from course.checking.time_limit import NO_LIMIT
 from course.checking.value_check import ValueCheck
 from course.checking.verdict import Verdict

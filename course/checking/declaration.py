@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from course.checking.arguments import copy_of
+from course.checking.call_inputs import copy_of
 from course.checking.cases import Steps, spare_inputs
 from course.checking.checks_file import Check
-from course.checking.observation import Arguments, Observation
+from course.checking.observed_calls import Arguments, Observation
 from course.checking.plain_values import Plain, is_opaque, parts, plain
 from course.checking.verdict import Verdict
 from course.errors import CourseError

@@ -9,19 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from course.checking.arguments import copy_of, encode
+from course.checking.advice_text import form_of
+from course.checking.call_inputs import copy_of, encode
 from course.checking.cases import Case, failures
 from course.checking.declaration import Answer, Ask, Code, Declaration, Mark, Mistake
 from course.checking.function_check import FunctionCheck
+from course.checking.hashed_variable import NARROW, WIDE, Caution, Variable, band_around
 from course.checking.mistake_results import MistakeResults
-from course.checking.observation import Arguments, Observation, Result, observe
+from course.checking.named_quantities import Quantities
+from course.checking.observed_calls import Arguments, Observation, Result, observe
 from course.checking.plain_values import each_number, is_small_count, parts, plain, same
-from course.checking.quantities import Quantities
 from course.checking.salted_hashes import HashedValue
 from course.checking.value_check import ValueCheck
-from course.checking.variable import NARROW, WIDE, Caution, Variable, band_around
 from course.checking.verdict import Status, Verdict
-from course.checking.wording import form_of
 from course.errors import CourseError
 
 EDGE_SHARE = 0.5

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from course.checking.advice.failure import Failure
+from course.checking.advice.failed_answer import Failure
 from course.checking.advice.pipeline import advise_on_function
 from course.checking.advice.rerun.endless_loops import find_endless_loop
-from course.checking.arguments import show_argument
+from course.checking.advice_text import Clue, code
+from course.checking.call_inputs import show_argument
 from course.checking.cases import Case, failures
 from course.checking.forbidden_calls import forbidden_call_verdict
 from course.checking.mistake_results import MistakeResults
 from course.checking.muted_output import muted
 from course.checking.not_implemented import placeholder_verdict
-from course.checking.observation import Arguments, Observation, Observer
+from course.checking.observed_calls import Arguments, Observation, Observer
 from course.checking.plain_values import show
 from course.checking.time_limit import NO_LIMIT, too_slow
 from course.checking.verdict import MAX_LEADING_INPUT, Status, Verdict
-from course.checking.wording import Clue, code
 
 BY_HAND = "Work that example by hand, and then follow your code through it line by line."
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from course.checking.cases import Case
-from course.checking.observation import Result
+from course.checking.observed_calls import Result
 from course.checking.plain_values import numbers_in, same
 
 MIN_AGREEMENTS = 2  # one result may be equal by chance

@@ -1,6 +1,6 @@
 """The verdict on a function that only raises NotImplementedError."""
 
-from course.checking.observation import Observation
+from course.checking.observed_calls import Observation
 from course.checking.verdict import Status, Verdict
 
 

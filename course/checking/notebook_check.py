@@ -13,12 +13,12 @@ from IPython.display import display
 
 from course.checking.cell_errors import explain_cell_errors
 from course.checking.checks_file import Check, ChecksFile
-from course.checking.fallible import fallible
 from course.checking.function_check import FunctionCheck
+from course.checking.function_source import Source, globals_used
 from course.checking.hidden_tests import score
 from course.checking.notebook_outputs import Note, Summary
+from course.checking.optional_advice import fallible
 from course.checking.solutions import read_solution
-from course.checking.source import Source, globals_used
 from course.checking.value_check import ValueCheck
 from course.checking.verdict import Status, Verdict
 from course.checking.written_answers import saved_written_answers

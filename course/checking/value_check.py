@@ -6,16 +6,16 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from course.checking.advice.failure import ValueFailure
+from course.checking.advice.failed_answer import ValueFailure
 from course.checking.advice.pipeline import advise_on_value
+from course.checking.advice_text import Clue, code, form_of, listing
+from course.checking.hashed_variable import Caution, Variable
 from course.checking.muted_output import muted
-from course.checking.observation import Observation, Observer, Result
+from course.checking.named_quantities import Quantities
+from course.checking.observed_calls import Observation, Observer, Result
 from course.checking.plain_values import Plain, is_number, show
-from course.checking.quantities import Quantities
 from course.checking.time_limit import NO_LIMIT
-from course.checking.variable import Caution, Variable
 from course.checking.verdict import Status, Verdict
-from course.checking.wording import Clue, code, form_of, listing
 
 NO_CLUE = "Check which numbers go into it."
 

@@ -27,7 +27,7 @@ def adjust(
     if len(chosen) != 1:
         raise CourseError("Give exactly one of --points N, --full, --excuse and --clear.")
     assignment = this_course().assignment(lesson)
-    from course.teach.class_commands import adjust
+    from course.teach.due_and_adjust import adjust
 
     lines = adjust(assignment, chosen[0], student, exercise, comment)
     say(*lines, "The feedback and the reports are up to date. Export again to update the LMS.")

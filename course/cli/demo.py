@@ -18,7 +18,7 @@ def demo(no_sandbox: NoSandbox = False) -> None:
     from course.teach.demo.demo_course import STUDENTS, copy_course, hand_in, load_demo, release
     from course.teach.grader import Grader
     from course.teach.publish.edition import publish
-    from course.teach.sandbox.pool import require_a_system_for
+    from course.teach.sandbox.session_pool import require_a_system_for
 
     course.grading.sandbox &= not no_sandbox
     require_a_system_for(course.grading)

@@ -19,6 +19,6 @@ def due(
 
     text = " ".join(when)
     time, zone = (None, "") if text == "none" else (read_time(text), zone_in(text))
-    from course.teach.class_commands import set_due
+    from course.teach.due_and_adjust import set_due
 
     say(set_due(assignment, time, student, zone))

@@ -32,9 +32,9 @@ def export(
     from course.teach.lms import csv_export
     from course.teach.lms.class_list import read_class_list
     from course.teach.lms.feedback_zip import feedback_archive
+    from course.teach.lms.final_totals import standings
     from course.teach.lms.sheet import GradeSheet
     from course.teach.lms.sheet_export import fill_sheet
-    from course.teach.lms.standings import standings
 
     theirs = GradeSheet.read(sheet) if sheet else None
     if theirs:

@@ -37,7 +37,7 @@ def quiz(
     if not 1 <= versions <= MAX_VERSIONS:
         raise CourseError(f"--versions must be from 1 to {MAX_VERSIONS}, not {versions}.")
     course = this_course()
-    from course.teach.quiz.kinds import choose_kinds, declaration_path, load_kinds
+    from course.teach.quiz.question_kinds import choose_kinds, declaration_path, load_kinds
 
     names = list(dict.fromkeys(course.assignment(lesson).name for lesson in lessons or ()))
     in_use = [one.name for one in course.assignments]
@@ -50,8 +50,8 @@ def quiz(
         for lesson, own in groupby(declared, key=lambda kind: kind.lesson):
             say(lesson, *(f"  {kind.name:{width}}  {kind.summary}" for kind in own))
         return
-    from course.teach.quiz.formats import quiz_files
     from course.teach.quiz.output_folder import DEFAULT_PARENT, check_private, write_quiz
+    from course.teach.quiz.output_formats import quiz_files
     from course.teach.quiz.versions import draw_quiz
 
     check_private(course, output or course.root / DEFAULT_PARENT)

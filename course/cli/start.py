@@ -14,7 +14,7 @@ from course.layout import CAN_TEACH
 
 if TYPE_CHECKING:
     from course.workspace.file_sync import CopyReport
-    from course.workspace.lesson_files import Lesson
+    from course.workspace.in_memory_lesson import Lesson
 
 
 def start(
@@ -28,7 +28,7 @@ def start(
     from course.checking.solutions import SOLUTIONS_FILE
     from course.workspace.file_sync import copy_files
     from course.workspace.glossary import GLOSSARY_FILE, glossary_for
-    from course.workspace.lesson_files import files_of
+    from course.workspace.in_memory_lesson import files_of
     from course.workspace.lesson_source import Origin
     from course.workspace.missing_libraries import missing_libraries
 
@@ -66,7 +66,7 @@ def _with_solutions(lessons: "list[Lesson]") -> "list[Lesson]":
     if not CAN_TEACH:
         raise CourseError("--self-study needs the course's source/, which an edition lacks.")
     course = this_course()
-    from course.teach.publish.self_study import with_solutions
+    from course.teach.publish.worked_solutions import with_solutions
 
     return [with_solutions(lesson, course.assignment(lesson.name)) for lesson in lessons]
 

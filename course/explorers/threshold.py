@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from types import FunctionType
 
-from course.checking.observation import observe
+from course.checking.observed_calls import observe
 from course.checking.plain_values import same, show
 from course.data import Scored
 from course.explorers.explorer import THRESHOLD, Explorer

@@ -18,7 +18,7 @@ import numpy as np
 
 from course.checking.checks_file import Check
 from course.checking.muted_output import CappedText
-from course.checking.observation import Arguments, Observation
+from course.checking.observed_calls import Arguments, Observation
 from course.checking.plain_values import MAX_CHARACTERS, Plain, plain
 from course.runner import determinism
 from course.runner.cell_roles import Role

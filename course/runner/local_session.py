@@ -11,10 +11,10 @@ from pathlib import Path
 from course.errors import CourseError
 from course.runner.interpreter import ENVIRONMENT, Interpreter
 from course.runner.limits import Limits
-from course.runner.preload import preload
+from course.runner.preload_libraries import preload
 from course.runner.process_tree import ProcessTree
 from course.runner.session import Session
-from course.runner.worker import Worker
+from course.runner.worker_connection import Worker
 
 
 def local_session(folder: Path, limits: Limits, imports: Iterable[str]) -> closing[Session]:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from course.checking.checks_file import Check
-from course.checking.observation import Arguments, Observation
+from course.checking.observed_calls import Arguments, Observation
 from course.checking.plain_values import MAX_CHARACTERS, Plain
 from course.checking.verdict import Status, Verdict
 from course.errors import Ungradable
 from course.runner.cell_roles import Role
 from course.runner.limits import Limits
-from course.runner.worker import Reply, Request, Stopped, Worker
+from course.runner.worker_connection import Reply, Request, Stopped, Worker
 
 
 class MustNotShare(Exception):

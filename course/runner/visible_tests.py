@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from course.checking.observation import Observation
+from course.checking.observed_calls import Observation
 from course.checking.plain_values import is_number
 from course.checking.verdict import Status, Verdict
 from course.runner.cell_names import names_in
 from course.runner.cells import checked_name, describe_cell, grade_id
-from course.runner.script import Script
+from course.runner.run_all import Script
 from course.runner.session import CellResult, Session
-from course.runner.worker import Stopped
+from course.runner.worker_connection import Stopped
 
 Item = TypeVar("Item")
 

@@ -15,9 +15,9 @@ from pathlib import Path
 from course.config import CONFIG_FILE
 from course.errors import CourseError
 from course.files import remove_folder, write_atomically
-from course.teach.lms.versions import SUPERSEDED
+from course.teach.lms.superseded_work import SUPERSEDED
 from course.teach.model.course import Course
-from course.teach.model.folders import NOBODY, STRUCTURE, Step
+from course.teach.model.folder_paths import NOBODY, STRUCTURE, Step
 
 UNFINISHED = ".unfinished"  # in an archive whose class has not yet been removed from the course
 CLASS_STEPS: tuple[Step, ...] = ("submitted", "autograded", "feedback")

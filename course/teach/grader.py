@@ -8,20 +8,20 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from course.errors import CourseError
-from course.runner.preload import imports_in
+from course.runner.preload_libraries import imports_in
 from course.teach.cpu_count import cores
 from course.teach.model.assignment import Assignment
 from course.teach.model.course import Course
 from course.teach.model.outcome import Outcome
 from course.teach.model.scorecard import Scorecard
 from course.teach.pages.autograded import write_autograded
-from course.teach.sandbox.pool import Pool
-from course.teach.score.changes import is_due
+from course.teach.sandbox.session_pool import Pool
+from course.teach.score.outdated_work import is_due
 from course.teach.score.submission import GradedSubmission, score_submission
-from course.teach.submission.folder import Submission, submissions_of
+from course.teach.submission.submitted_files import Submission, submissions_of
 
 if TYPE_CHECKING:
-    from course.teach.gradebook.assignment_book import Book
+    from course.teach.gradebook.assignment_rows import Book
 
 BATCH = 25
 Track = Callable[[Iterable, int, str], Iterable]
@@ -49,7 +49,7 @@ class Grader:
         imports = [line for notebook in notebooks for line in imports_in(notebook.cells)]
         with self.course.locked(), closing(Pool(self.course, imports)) as pool:
             # nbgrader takes seconds to import, which the pool spends on its own imports.
-            from course.teach.gradebook.assignment_book import Book
+            from course.teach.gradebook.assignment_rows import Book
             from course.teach.gradebook.connection import open_gradebook
             from course.teach.pages.page_files import update_pages
 

@@ -12,7 +12,7 @@ from course.errors import CourseError
 from course.files import write_atomically
 from course.layout import CHECKS_FILE
 from course.runner.cells import cell_key, parse_notebook
-from course.workspace.lesson_files import Files
+from course.workspace.in_memory_lesson import Files
 
 RECORD_FILE = ".copied.json"  # the version of each file as it was copied
 ALWAYS_REPLACED = (CHECKS_FILE, SOLUTIONS_FILE)

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from course.layout import students_guide
-from course.workspace.lesson_files import Lesson
+from course.workspace.in_memory_lesson import Lesson
 
 GLOSSARY_FILE = "glossary.md"
 RELEASE = "../release/"  # where the lessons are, seen from docs/

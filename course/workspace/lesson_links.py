@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 from course.runner.cells import is_answer, is_code
 from course.workspace.cell_stamps import stamp_markdown
-from course.workspace.lesson_files import Lesson
+from course.workspace.in_memory_lesson import Lesson
 
 LINK = re.compile(r"\[(?P<text>[^\[\]]*)\]\(\.\./(?P<lesson>[^/()]+)/[^/()]+\.ipynb(#[^()]*)?\)")
 NEXT = re.compile(r"^\*\*Next:\*\*.*(\n.+)*", re.MULTILINE)

@@ -11,7 +11,7 @@ from urllib.request import url2pathname
 from course.config import CONFIG_FILE, Syllabus, load_config, read_section
 from course.errors import CourseError
 from course.layout import PACKAGE, SYLLABUS_FILE, installed_lessons, is_system_file
-from course.workspace.lesson_files import Lesson, files_in
+from course.workspace.in_memory_lesson import Lesson, files_in
 from course.workspace.lesson_links import relinked
 
 

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course.runner.cells import grade_id, is_answer, is_code
-from course.runner.preload import imports_in
-from course.runner.script import Script
+from course.runner.preload_libraries import imports_in
+from course.runner.run_all import Script
 from course.teach.demo.synthetic_answers import WRITTEN_ANSWER
 from course.teach.model.course import Course
-from course.teach.sandbox.pool import Pool
-from course.teach.score.automatic import NotebookScorer
+from course.teach.sandbox.session_pool import Pool
+from course.teach.score.notebook_tests import NotebookScorer
 from course.teach.submission.misplaced_answers import writing_elsewhere
 from course.teach.submission.repair import repair
 

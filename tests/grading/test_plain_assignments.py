@@ -17,7 +17,7 @@ from course.runner.cells import grade_id, read_notebook
 from course.teach.gradescope.bundle import write_bundle
 from course.teach.gradescope.results import results_of
 from course.teach.model.course import Course
-from course.teach.sandbox import pool
+from course.teach.sandbox import session_pool
 
 EXAMPLES = ("ps1", "ps1_autotest")
 
@@ -456,6 +456,6 @@ def test_without_a_sandbox_the_build_says_so_and_still_runs_the_model_answer(tmp
         root / "source/hw/a.ipynb", document(graded_cell("assert open('a').read() == '2'", "t", 1))
     )
     write(root / "source/hw/a", "1")
-    monkeypatch.setattr(pool, "system_folders", lambda: [tmp_path])
+    monkeypatch.setattr(session_pool, "system_folders", lambda: [tmp_path])
     no_sandbox, failure = rebuild(root, "hw")
     assert "no sandbox" in no_sandbox and "AssertionError" in failure

@@ -12,7 +12,7 @@ from course.errors import Ungradable
 from course.runner.cell_roles import Role
 from course.runner.limits import MB
 from course.teach.model.course import Course
-from course.teach.sandbox.pool import Pool
+from course.teach.sandbox.session_pool import Pool
 
 IMPORTS = """
 import glob, mmap, multiprocessing as mp, os, random, secrets, sqlite3, sys, threading, time, uuid

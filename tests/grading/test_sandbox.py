@@ -24,10 +24,10 @@ from course.errors import CourseError
 from course.files import write_atomically
 from course.runner.cell_roles import Role
 from course.teach.model.course import Course
-from course.teach.sandbox import pool as pool_module
+from course.teach.sandbox import session_pool
 from course.teach.sandbox.chroot import COMPLETE
 from course.teach.sandbox.confinement import has_landlock
-from course.teach.sandbox.pool import Pool
+from course.teach.sandbox.session_pool import Pool
 
 # In a chroot these files are not there at all.
 OUT_OF_REACH = {
@@ -481,7 +481,7 @@ def test_a_place_that_students_code_could_read_is_refused(root, tmp_path, monkey
         (root / "source").symlink_to((root / "source").rename(libraries / "source"))
     else:
         monkeypatch.setattr(tempfile, "tempdir", str(libraries))
-    monkeypatch.setattr(pool_module, "system_folders", lambda: [libraries])
+    monkeypatch.setattr(session_pool, "system_folders", lambda: [libraries])
     with (
         closing(Pool(Course.load(root), [])) as pool,
         pytest.raises(CourseError, match=f"holds {exposed}"),

@@ -8,8 +8,8 @@ from classroom import FIRST, FULL, NAME, gradebook, results, run, solved
 from downloads import CANVAS_SHEET, MOODLE_SHEET, filed, save, take, zipped
 
 from course.errors import CourseError
-from course.teach.class_commands import set_due
-from course.teach.lms import download as downloads
+from course.teach.due_and_adjust import set_due
+from course.teach.lms import download_files
 from course.teach.lms.collect import collect
 from course.teach.model.course import Course
 
@@ -98,7 +98,7 @@ def test_a_download_that_is_too_large_or_of_no_known_kind_is_refused(root, monke
         take(root, {"notes.txt": ""})
     with pytest.raises(CourseError, match="not a zip"):
         collect(Course.load(root).assignment(FIRST), save(root / "a.zip", "<html>"), None, [])
-    monkeypatch.setattr(downloads, "MAX_MB", 1)
+    monkeypatch.setattr(download_files, "MAX_MB", 1)
     with pytest.raises(CourseError, match="more than 1 MB"):
         take(root, {"one_101_9_x.ipynb": bytes(2_000_000)})
 

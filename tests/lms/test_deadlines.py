@@ -19,8 +19,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course.errors import CourseError
-from course.teach.class_commands import set_due
-from course.teach.gradebook.assignment_book import Book
+from course.teach.due_and_adjust import set_due
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.model.course import Course
 from course.teach.times import read_lms_time, read_time, read_zone, write_stamp, zone_in

@@ -30,7 +30,7 @@ from downloads import (
 
 from course.errors import CourseError
 from course.teach.lms import csv_export
-from course.teach.lms.standings import Standing
+from course.teach.lms.final_totals import Standing
 from course.teach.model.assignment import Assignment
 
 # 101 has 21 of 23, 102 awaits marking, 103 is ungradable, 104 is absent, and 105 is held.

@@ -22,9 +22,9 @@ from nbgrader.apps import NbGraderAPI
 from traitlets.config import Config
 
 from course.files import write_atomically
-from course.teach.class_commands import set_due
+from course.teach.due_and_adjust import set_due
 from course.teach.model.course import Course
-from course.teach.submission.receipt import Receipt
+from course.teach.submission.collected_json import Receipt
 
 PS1 = Path(nbgrader.__file__).parent / "docs/source/user_guide/source/ps1"
 

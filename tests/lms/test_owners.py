@@ -24,12 +24,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course.errors import CourseError
-from course.teach.class_commands import set_due
+from course.teach.due_and_adjust import set_due
 from course.teach.lms import canvas, plain_files
+from course.teach.lms.data_classes import Entry, KnownNames
 from course.teach.lms.feedback_zip import feedback_archive
-from course.teach.lms.records import Entry, KnownNames
 from course.teach.model.course import Course
-from course.teach.submission.receipt import Receipt
+from course.teach.submission.collected_json import Receipt
 
 UUID = "1b4e28ba-2fa1-41d2-883f-0016d3cca427"
 OTTERS = "Sea Otters_12_assignsubmission_file"

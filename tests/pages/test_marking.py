@@ -24,8 +24,8 @@ from typer.testing import CliRunner
 from course.cli import make_app
 from course.cli.mark import names_in
 from course.errors import CourseError
+from course.teach.marking.anonymous_answer import answers_in
 from course.teach.marking.answer_order import similar_order
-from course.teach.marking.answers import answers_in
 from course.teach.marking.marker_pages import hand_out
 from course.teach.marking.marks_import import import_marks
 from course.teach.model.course import Course

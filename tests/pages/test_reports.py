@@ -8,8 +8,8 @@ from homework import enter_findings, graded_cell, make_homework
 from nbgrader.api import Gradebook
 
 from course.checking.verdict import Status, Verdict
-from course.teach.class_commands import set_due
-from course.teach.gradebook.assignment_book import Book
+from course.teach.due_and_adjust import set_due
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.model.course import Course
 from course.teach.model.exercise import exercises_in

@@ -20,7 +20,7 @@ from course.teach.pages.jinja_env import render
 from course.teach.pages.report import Report
 from course.teach.similarity.groups import find_similar
 from course.teach.similarity.same_code import normalised
-from course.teach.submission.receipt import Receipt
+from course.teach.submission.collected_json import Receipt
 
 MODEL = model_answers(SAMPLE, FIRST)
 WRONG = "def accuracy(tp, fn, fp, tn):\n    right = tp\n    return right / (tp + fn + fp + tn)"

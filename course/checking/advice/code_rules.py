@@ -7,10 +7,10 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from course.checking.advice.exceptions.location import describe
-from course.checking.advice.failure import Failure
-from course.checking.source import called_name, globals_used, names
-from course.checking.wording import BITWISE_PRECEDENCE, CARET, Clue, code, counted
+from course.checking.advice.exceptions.traceback_location import describe
+from course.checking.advice.failed_answer import Failure
+from course.checking.advice_text import BITWISE_PRECEDENCE, CARET, Clue, code, counted
+from course.checking.function_source import called_name, globals_used, names
 
 RETURNS_A_COPY = re.compile(
     r"np\.(append|sort|array|asarray)|sorted"

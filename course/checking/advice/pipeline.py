@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from course.checking.advice import code_rules, result_rules, value_rules
 from course.checking.advice.exceptions.explanation import explain_exception
-from course.checking.advice.failure import Failure, ValueFailure
-from course.checking.advice.pointers import pointer_for_result
+from course.checking.advice.failed_answer import Failure, ValueFailure
+from course.checking.advice.pointer_templates import pointer_for_result
 from course.checking.advice.repair.edit_search import line_with_small_fix
 from course.checking.advice.repair.formula_search import mistake_in_formula
 from course.checking.advice.worked_steps import compare_worked_steps
-from course.checking.fallible import fallible
-from course.checking.wording import Clue
+from course.checking.advice_text import Clue
+from course.checking.optional_advice import fallible
 
 AnyFailure = TypeVar("AnyFailure", Failure, ValueFailure)
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from itertools import permutations
 
-from course.checking.advice.failure import Failure
-from course.checking.advice.relations import CONVERSIONS, OFFSETS, Relation
+from course.checking.advice.failed_answer import Failure
+from course.checking.advice.numeric_relations import CONVERSIONS, OFFSETS, Relation
+from course.checking.advice_text import Clue, form_of, which_items
 from course.checking.plain_values import Plain, each_number, same
-from course.checking.wording import Clue, form_of, which_items
 
 MAX_PERMUTED = 5  # items
 Rule = Callable[[Failure], Clue | None]

@@ -8,9 +8,10 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain
 
-from course.checking.advice.failure import ValueFailure
-from course.checking.advice.pointers import fill_in
-from course.checking.advice.relations import CONVERSIONS, OFFSETS, PERCENTAGE, SCALE
+from course.checking.advice.failed_answer import ValueFailure
+from course.checking.advice.numeric_relations import CONVERSIONS, OFFSETS, PERCENTAGE, SCALE
+from course.checking.advice.pointer_templates import fill_in
+from course.checking.advice_text import WHY_NONE, Clue, counted, form_of, ordinal, which_items
 from course.checking.plain_values import (
     SET,
     Plain,
@@ -22,7 +23,6 @@ from course.checking.plain_values import (
     same,
 )
 from course.checking.salted_hashes import MAX_EXTRA_DIGITS, HashedValue
-from course.checking.wording import WHY_NONE, Clue, counted, form_of, ordinal, which_items
 
 MAX_ITEMS = 50  # of a sequence that is compared item by item
 # What to add when a value of the wrong type has one of these types.

@@ -4,12 +4,12 @@ import ast
 import math
 from typing import Any
 
-from course.checking.advice.failure import Failure
+from course.checking.advice.failed_answer import Failure
 from course.checking.advice.rerun.child_process import run_in_child
 from course.checking.advice.rerun.expression_values import Trace, trace_expressions
+from course.checking.advice_text import Clue, brief
+from course.checking.function_source import called_name
 from course.checking.plain_values import Plain, numbers_in
-from course.checking.source import called_name
-from course.checking.wording import Clue, brief
 
 OPENING = "Here is one way to work that example by hand."
 MIN_AGREEMENTS = 2  # an expression may equal a step once by chance

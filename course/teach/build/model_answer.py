@@ -14,14 +14,14 @@ from course.runner.cell_names import names_in
 from course.runner.cells import Cell, cell_key, checked_name, describe_cell, grade_id, is_answer
 from course.runner.limits import Limits
 from course.runner.local_session import local_session
-from course.runner.script import Opening, Script
+from course.runner.run_all import Opening, Script
 from course.runner.session import CellResult, Session
 from course.teach.model.assignment import Assignment
 from course.teach.model.course import Course
 from course.teach.model.notebook import Notebook
-from course.teach.sandbox.file_store import add_files
-from course.teach.sandbox.pool import NoSandbox, Pool
-from course.teach.score.automatic import Files, NotebookScorer, OpenSession
+from course.teach.sandbox.provided_files import add_files
+from course.teach.sandbox.session_pool import NoSandbox, Pool
+from course.teach.score.notebook_tests import Files, NotebookScorer, OpenSession
 from course.teach.submission.repair import Repaired
 
 # What to do about each kind of failure. The first pattern that is found decides.

@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from course.runner.preload import imports_in
+from course.runner.preload_libraries import imports_in
 from course.teach.build.model_answer import grading_sessions
 from course.teach.build.release_folder import draft_release, finish_notebook
 from course.teach.cpu_count import cores
-from course.teach.gradebook.assignment_book import Book
 from course.teach.gradebook.assignment_cells import register
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.gradebook.roster import has_work
 from course.teach.model.assignment import Assignment

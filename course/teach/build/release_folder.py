@@ -26,7 +26,7 @@ from course.teach.build.student_version import check_source, for_students, write
 from course.teach.model.assignment import Assignment
 from course.teach.model.assignment_folder import EARLIER_CELLS_FILE
 from course.teach.model.notebook import Notebook
-from course.teach.score.automatic import OpenSession
+from course.teach.score.notebook_tests import OpenSession
 from course.teach.submission.misplaced_answers import comment_keys
 
 MAX_BYTES = 1_500_000  # of a lesson with its outputs

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from course.errors import CourseError
 from course.teach.gradebook.adjustments import read_adjustments, set_adjustment
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.roster import roster
 from course.teach.model.adjustment import EVERYONE, WHOLE_LESSON, Adjustment, Adjustments
 from course.teach.model.exercise import exercise_named

@@ -6,7 +6,7 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from course.errors import CourseError
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.extensions import set_extension, sync_extensions
 from course.teach.gradebook.tables import ZONES
 from course.teach.times import describe, read_zone

@@ -5,10 +5,10 @@ from typing import Any
 
 from nbgrader import api
 
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.tables import GRADES, OUTCOMES
 from course.teach.model.outcome import Finding, Outcome
-from course.teach.score.changes import changed_answers
+from course.teach.score.outdated_work import changed_answers
 from course.teach.score.submission import GradedSubmission
 
 

@@ -7,7 +7,7 @@ from nbgrader import api
 from sqlalchemy import select
 
 from course.errors import CourseError
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.gradebook.scorecards import scorecards_of
 from course.teach.gradebook.tables import ADJUSTMENTS, NOTEBOOKS, SUBMISSIONS

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nbgrader import api
 from sqlalchemy import bindparam, delete, select
 
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.tables import COMMENTS, CONFLICTS, GRADES, MARKS
 from course.teach.model.exercise import cell_address
 from course.teach.model.marking_guide import HandMark

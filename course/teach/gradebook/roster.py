@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from course.teach.gradebook.adjustments import read_adjustments
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.tables import CLASS_LIST, OUTCOMES
 from course.teach.model.adjustment import Adjustment
 from course.teach.model.assignment import Assignment

@@ -9,10 +9,10 @@ from nbgrader import api
 
 from course.teach.gradebook.adjusted_scores import Corrections
 from course.teach.gradebook.adjustments import read_adjustments
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.grading_results import is_outdated
 from course.teach.gradebook.marks import comment_of, imported_marks
-from course.teach.gradebook.student_records import follow_renamed_folders
+from course.teach.gradebook.renamed_and_removed import follow_renamed_folders
 from course.teach.gradebook.tables import COMMENTS, GRADES
 from course.teach.model.exercise import Exercise, cell_address
 from course.teach.model.marking_guide import HandMark

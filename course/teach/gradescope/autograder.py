@@ -12,7 +12,7 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.files import remove_folder, write_atomically
-from course.runner.preload import imports_in, preload
+from course.runner.preload_libraries import imports_in, preload
 from course.runner.session import Session
 from course.teach.gradescope.bundle_settings import COURSE, BundleSettings
 from course.teach.gradescope.results import Json, not_graded, results_of
@@ -20,10 +20,10 @@ from course.teach.model.assignment import Assignment
 from course.teach.model.course import Course
 from course.teach.model.outcome import Outcome
 from course.teach.sandbox.chroot import populate
-from course.teach.sandbox.file_store import Files
-from course.teach.sandbox.pool import Pool
+from course.teach.sandbox.provided_files import Files
+from course.teach.sandbox.session_pool import Pool
 from course.teach.score.submission import score_submission
-from course.teach.submission.folder import Submission
+from course.teach.submission.submitted_files import Submission
 
 STOPPED = "the autograder was stopped before it had finished, perhaps for lack of memory"
 FAILED = "the autograder failed, through no fault of yours"

@@ -29,7 +29,7 @@ from course.teach.model.assignment import Assignment
 from course.teach.model.assignment_folder import EARLIER_CELLS_FILE
 from course.teach.model.course import Course
 from course.teach.publish.package import Package
-from course.workspace.lesson_files import Files, files_in
+from course.workspace.in_memory_lesson import Files, files_in
 
 SCRIPTS = Path(__file__).with_name("scripts")
 MAX_MINUTES = 40

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from course.teach.lms import canvas, moodle, plain_files
-from course.teach.lms.records import Attempt, Person, folder_name
+from course.teach.lms.data_classes import Attempt, Person, folder_name
 from course.teach.model.assignment import Assignment
-from course.teach.submission.folder import submissions_of
-from course.teach.submission.receipt import Receipt
+from course.teach.submission.collected_json import Receipt
+from course.teach.submission.submitted_files import submissions_of
 
 
 def receipts_of(assignment: Assignment) -> dict[str, Receipt]:

@@ -8,12 +8,18 @@ from pathlib import Path, PurePosixPath
 from course.errors import CourseError
 from course.files import write_atomically
 from course.runner.limits import MB
-from course.teach.lms.download import is_zip, list_inner_zip
-from course.teach.lms.records import Attempt, Entry
-from course.teach.lms.versions import SUPERSEDED, empty_draft, place, supersede, superseded_folder
+from course.teach.lms.data_classes import Attempt, Entry
+from course.teach.lms.download_files import is_zip, list_inner_zip
+from course.teach.lms.superseded_work import (
+    SUPERSEDED,
+    empty_draft,
+    place,
+    supersede,
+    superseded_folder,
+)
 from course.teach.model.assignment import Assignment
-from course.teach.model.folders import SECRET_FILE, TIMESTAMP_FILE
-from course.teach.submission.receipt import RECEIPT_FILE, Receipt
+from course.teach.model.folder_paths import SECRET_FILE, TIMESTAMP_FILE
+from course.teach.submission.collected_json import RECEIPT_FILE, Receipt
 from course.teach.times import lateness, read_time, write_stamp
 
 MAX_NESTING = 2

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import takewhile
 
-from course.teach.lms.records import (
+from course.teach.lms.data_classes import (
     Attempt,
     Column,
     Entry,

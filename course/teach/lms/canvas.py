@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from course.teach.lms.records import (
+from course.teach.lms.data_classes import (
     Attempt,
     Column,
     Entry,

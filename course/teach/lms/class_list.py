@@ -5,16 +5,16 @@ from contextlib import suppress
 
 from course.errors import CourseError
 from course.teach.gradebook.adjustments import read_adjustments, set_adjustment
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.gradebook.roster import add_to_class_list, roster
 from course.teach.lms import canvas
 from course.teach.lms.attempt_owners import receipts_of
-from course.teach.lms.records import Column, Person, cell, folder_name
+from course.teach.lms.data_classes import Column, Person, cell, folder_name
+from course.teach.lms.final_totals import counts_in_totals
 from course.teach.lms.sheet import GradeSheet
 from course.teach.lms.sheet_columns import choose_columns
 from course.teach.lms.sheet_export import students_by_row
-from course.teach.lms.standings import counts_in_totals
 from course.teach.model.adjustment import WHOLE_LESSON, Adjustment
 from course.teach.model.assignment import Assignment
 from course.teach.model.course import Course

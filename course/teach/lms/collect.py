@@ -8,19 +8,19 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.files import write_atomically
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.gradebook.deadlines import zone_of
-from course.teach.gradebook.student_records import manual_marks, withdraw
+from course.teach.gradebook.renamed_and_removed import manual_marks, withdraw
 from course.teach.lms import blackboard, canvas, moodle, plain_files
 from course.teach.lms.attempt_owners import Owners, receipts_of
 from course.teach.lms.attempts import AttemptStore
 from course.teach.lms.class_list import record_sheet
-from course.teach.lms.download import MAX_FILES, MAX_MB, is_zip, list_download, list_inner_zip
-from course.teach.lms.records import Entry, KnownNames, ParsedDownload
+from course.teach.lms.data_classes import Entry, KnownNames, ParsedDownload
+from course.teach.lms.download_files import MAX_FILES, MAX_MB, is_zip, list_download, list_inner_zip
 from course.teach.lms.sheet import GradeSheet
 from course.teach.lms.submission_times import date_attempts
-from course.teach.lms.versions import supersede, superseded_folder
+from course.teach.lms.superseded_work import supersede, superseded_folder
 from course.teach.model.assignment import Assignment
 from course.teach.model.course import Course
 from course.teach.pages.page_files import update_pages

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from course.teach.lms.standings import ABSENT, EXCUSED, GRADED, Standing, Standings
+from course.teach.lms.final_totals import ABSENT, EXCUSED, GRADED, Standing, Standings
 from course.teach.model.assignment import Assignment
 
 COLUMNS = ["student", "name", "lesson", "status", "total", "out_of", "late_penalty"]

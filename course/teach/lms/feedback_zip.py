@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 
 from course.teach.lms import canvas, moodle
 from course.teach.lms.attempt_owners import receipts_of
-from course.teach.lms.standings import ABSENT, EXCUSED, Standings
+from course.teach.lms.final_totals import ABSENT, EXCUSED, Standings
 from course.teach.model.notebook import METADATA
-from course.teach.submission.receipt import Receipt
+from course.teach.submission.collected_json import Receipt
 
 # JupyterLab removes MathML from an untrusted notebook, but it typesets TeX there.
 FORMULA = re.compile(r'<span data-tex="([^"]*)">.*?</span>', re.DOTALL)

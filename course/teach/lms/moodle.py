@@ -6,7 +6,7 @@ The name and the number are a participant's, or for group work the group's.
 import re
 from collections import defaultdict
 
-from course.teach.lms.records import (
+from course.teach.lms.data_classes import (
     Attempt,
     Column,
     Entry,

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from course.teach.lms.records import Attempt, Entry, KnownNames, ParsedDownload
+from course.teach.lms.data_classes import Attempt, Entry, KnownNames, ParsedDownload
 
 NAME = "plain files"
 WORK = re.compile(r"(.+?)(?:\.ipynb(?:\.txt|\.json)?|\.zip)", re.IGNORECASE)

@@ -13,7 +13,7 @@ import charset_normalizer
 from course.errors import CourseError
 from course.runner.limits import MB
 from course.teach.lms import blackboard, canvas, moodle
-from course.teach.lms.records import Column, Layout, Rows, cell
+from course.teach.lms.data_classes import Column, Layout, Rows, cell
 
 MAX_BYTES = 20 * MB
 MAX_TITLE_ROWS = 10

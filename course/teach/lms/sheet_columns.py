@@ -4,7 +4,7 @@ import re
 
 from course.errors import CourseError
 from course.teach.lms import moodle
-from course.teach.lms.records import Column, cell
+from course.teach.lms.data_classes import Column, cell
 from course.teach.lms.sheet import GradeSheet
 from course.teach.model.assignment import Assignment
 

@@ -5,12 +5,12 @@ from collections import defaultdict
 from course.errors import CourseError
 from course.teach.lms import blackboard, canvas, moodle
 from course.teach.lms.attempt_owners import receipts_of
-from course.teach.lms.records import Column, Person, cell, folder_name
+from course.teach.lms.data_classes import Column, Person, cell, folder_name
+from course.teach.lms.final_totals import ABSENT, EXCUSED, Standing, Standings
 from course.teach.lms.sheet import GradeSheet
 from course.teach.lms.sheet_columns import choose_columns
-from course.teach.lms.standings import ABSENT, EXCUSED, Standing, Standings
 from course.teach.model.assignment import Assignment
-from course.teach.submission.receipt import Receipt
+from course.teach.submission.collected_json import Receipt
 
 NOT_TO_FILL = {canvas.EXCUSED: "excused", "N/A": "Canvas takes no grade there"}
 HOW_TO_EXCUSE = {

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, tzinfo
 
 from course.errors import CourseError
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.deadlines import grant_extension
 from course.teach.lms import moodle
 from course.teach.lms.attempt_owners import Owners

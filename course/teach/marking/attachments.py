@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 
 from course.runner.cells import Cell, grade_id, is_code, read_notebook
 from course.runner.limits import MB
-from course.teach.marking.answers import Answer
+from course.teach.marking.anonymous_answer import Answer
 from course.teach.pages.answer_images import SIGNATURES, TYPED, files_of, image_kind, pasted_images
 from course.teach.pages.safe_markdown import without_images
 

@@ -14,11 +14,11 @@ from markupsafe import Markup
 from course.errors import CourseError
 from course.files import write_atomically
 from course.runner.cells import grade_id, is_answer, is_code, is_graded
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.gradebook.scorecards import scorecards_of
+from course.teach.marking.anonymous_answer import Answer, answers_in
 from course.teach.marking.answer_order import similar_order
-from course.teach.marking.answers import Answer, answers_in
 from course.teach.marking.attachments import alias, attachments_of
 from course.teach.model.assignment import Assignment
 from course.teach.model.exercise import Exercise, headings_of
@@ -31,7 +31,7 @@ from course.teach.model.marking_guide import (
 )
 from course.teach.model.notebook import Notebook
 from course.teach.pages.jinja_env import render
-from course.teach.submission.folder import submissions_of
+from course.teach.submission.submitted_files import submissions_of
 
 FOLDS = re.compile(r"<details>.*?</details>|<p></p>", re.DOTALL)
 

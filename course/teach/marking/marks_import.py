@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.gradebook.marks import (
     AgreedMarks,
@@ -14,13 +14,13 @@ from course.teach.gradebook.marks import (
     record_marks,
 )
 from course.teach.gradebook.scorecards import scorecards_of
-from course.teach.marking.answers import Answer, answers_in
+from course.teach.marking.anonymous_answer import Answer, answers_in
 from course.teach.marking.marks_file import read_marks
 from course.teach.model.assignment import Assignment
 from course.teach.model.course import Course
 from course.teach.model.marking_guide import HandMark
 from course.teach.pages.page_files import update_pages
-from course.teach.submission.folder import submissions_of
+from course.teach.submission.submitted_files import submissions_of
 
 
 @dataclass

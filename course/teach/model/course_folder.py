@@ -11,7 +11,7 @@ from traitlets.config import Config
 
 from course.config import Syllabus
 from course.errors import CourseError
-from course.teach.model.folders import Folders
+from course.teach.model.folder_paths import Folders
 from course.teach.model.settings import Grading
 
 SECONDS_TO_WAIT = 5

@@ -6,7 +6,7 @@ import re
 
 from course.runner.cells import Cell
 from course.teach.model.outcome import Finding
-from course.teach.submission.folder import Submission
+from course.teach.submission.submitted_files import Submission
 
 # A file's own first bytes say what it is. SVG is left out, because it can hold a script.
 SIGNATURES = {

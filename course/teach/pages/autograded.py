@@ -16,15 +16,15 @@ from course.files import remove_folder, write_atomically
 from course.runner.cells import Cell, grade_id, is_code, is_marked_by_hand, is_test
 from course.runner.session import CellResult
 from course.teach.model.exercise import cell_address
-from course.teach.model.folders import TIMESTAMP_FILE
+from course.teach.model.folder_paths import TIMESTAMP_FILE
 from course.teach.model.notebook import METADATA
 from course.teach.model.outcome import Finding
 from course.teach.pages.answer_images import TYPED, files_of, image_kind, pasted_images
 from course.teach.pages.lesson_outputs import Output, outputs_of
 from course.teach.pages.safe_markdown import prose_html, without_images
 from course.teach.score.submission import GradedSubmission
-from course.teach.submission.folder import Submission
 from course.teach.submission.repair import Repaired
+from course.teach.submission.submitted_files import Submission
 from course.teach.times import write_stamp
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg")

@@ -6,17 +6,17 @@ from datetime import UTC, datetime
 
 from course.errors import CourseError
 from course.files import remove_folder, write_atomically
-from course.teach.gradebook.assignment_book import Book, Database
+from course.teach.gradebook.assignment_rows import Book, Database
 from course.teach.gradebook.roster import absentees, has_work, roster
 from course.teach.gradebook.scorecards import scorecards_of
 from course.teach.model.course import Course
-from course.teach.model.folders import SECRET_FILE, TIMESTAMP_FILE
+from course.teach.model.folder_paths import SECRET_FILE, TIMESTAMP_FILE
 from course.teach.model.scorecard import Scorecard
 from course.teach.pages.jinja_env import render
 from course.teach.pages.report import STRUGGLING, Report
 from course.teach.pages.term import LessonResults, Term
 from course.teach.similarity.groups import find_similar
-from course.teach.submission.folder import submissions_of
+from course.teach.submission.submitted_files import submissions_of
 
 Cards = dict[Book, list[Scorecard]]
 

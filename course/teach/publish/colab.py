@@ -10,7 +10,7 @@ from course.teach.publish.github_urls import Repository
 from course.teach.publish.jinja_env import render
 from course.teach.publish.package import Package
 from course.workspace.cell_stamps import stamp_code, stamp_markdown
-from course.workspace.lesson_files import Lesson
+from course.workspace.in_memory_lesson import Lesson
 from course.workspace.lesson_links import NEXT
 
 # The lessons say this above their first code cell, which is about to become their second.

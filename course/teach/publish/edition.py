@@ -16,10 +16,10 @@ from course.teach.publish.jinja_env import render
 from course.teach.publish.package import Package, package_files
 from course.teach.publish.prerequisites import missing_prerequisites
 from course.teach.publish.release_checks import checked_release
-from course.teach.publish.self_study import with_solutions
 from course.teach.publish.site.pages import Site
+from course.teach.publish.worked_solutions import with_solutions
 from course.workspace.glossary import GLOSSARY_FILE, RELEASE, glossary_for, glossary_path
-from course.workspace.lesson_files import Files, files_of
+from course.workspace.in_memory_lesson import Files, files_of
 from course.workspace.lesson_links import relinked
 from course.workspace.missing_libraries import missing_libraries
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from course.errors import CourseError
 from course.files import write_atomically
 from course.teach.publish.jinja_env import render
-from course.workspace.lesson_files import Files, files_in
+from course.workspace.in_memory_lesson import Files, files_in
 
 RECORD_FILE = ".published"
 MERGED = ("README.md", ".gitignore")  # the instructor may edit these

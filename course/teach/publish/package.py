@@ -8,7 +8,7 @@ from packaging.requirements import Requirement
 
 from course.errors import CourseError
 from course.layout import PACKAGE
-from course.workspace.lesson_files import Files, files_in
+from course.workspace.in_memory_lesson import Files, files_in
 from course.workspace.lesson_source import this_distribution
 
 # A wheel keeps its lessons and the student's guide inside the package.

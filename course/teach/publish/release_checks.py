@@ -13,7 +13,7 @@ from course.teach.build.release_folder import copy_files
 from course.teach.build.student_version import for_students
 from course.teach.model.assignment import Assignment
 from course.teach.model.notebook import Notebook
-from course.workspace.lesson_files import Lesson, files_in
+from course.workspace.in_memory_lesson import Lesson, files_in
 
 
 def checked_release(assignment: Assignment) -> Lesson:

@@ -7,9 +7,9 @@ from course.errors import CourseError
 from course.files import write_atomically
 from course.layout import PACKAGE
 from course.teach.model.course import Course
-from course.teach.model.folders import Step
+from course.teach.model.folder_paths import Step
 from course.teach.publish.edition_update import RECORD_FILE
-from course.teach.quiz.formats import KEY_FILE
+from course.teach.quiz.output_formats import KEY_FILE
 
 DEFAULT_PARENT = "quizzes"  # in the course's folder, and ignored by git
 STUDENTS_STEPS: tuple[Step, ...] = ("source", "release", "feedback")

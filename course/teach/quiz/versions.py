@@ -11,8 +11,8 @@ from string import ascii_lowercase, ascii_uppercase
 import numpy as np
 
 from course.errors import CourseError
-from course.teach.quiz.kinds import QuestionKind
 from course.teach.quiz.problem import MultipleChoice, NumericQuestion, QuizProblem
+from course.teach.quiz.question_kinds import QuestionKind
 
 MAX_REJECTIONS = 10_000
 MAX_REPEATS = 20  # after this many in a row, a kind has used up most of its problems

@@ -20,7 +20,7 @@ from course.runner.cell_roles import Role
 from course.runner.determinism import fork_with_same_state
 from course.runner.interpreter import Interpreter
 from course.runner.limits import Limits
-from course.runner.preload import preload
+from course.runner.preload_libraries import preload
 
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER = 1, 36
 CLOCKS = (time.time, time.monotonic, time.perf_counter)

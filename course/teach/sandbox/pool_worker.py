@@ -11,7 +11,7 @@ from typing import Any
 from course.errors import CourseError
 from course.runner.cell_names import names_in
 from course.runner.session import MustNotShare
-from course.runner.worker import Reply, Request, Worker
+from course.runner.worker_connection import Reply, Request, Worker
 
 # How Python, SQLite, gzip and a failed command report that a shared file could not be changed.
 WRITE_REFUSED = re.compile(r"Permission denied|readonly|read-only|other link|exit status")

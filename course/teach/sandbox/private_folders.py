@@ -7,7 +7,7 @@ from typing import get_args
 from course.config import CONFIG_FILE
 from course.errors import CourseError
 from course.teach.model.course_folder import CourseFolder
-from course.teach.model.folders import Step
+from course.teach.model.folder_paths import Step
 
 PRIVATE_NAMES = ["grader_tests", "superseded", "reports", "exchange", "demo", ".git"]
 SYSTEM = ["/proc", "/sys", "/dev"]

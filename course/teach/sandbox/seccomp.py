@@ -13,7 +13,7 @@ import termios
 
 from pyseccomp import ALLOW, EQ, ERRNO, LT, MASKED_EQ, NE, TRACE, Arg, SyscallFilter
 
-from course.teach.sandbox.tracer import SENDS_A_SIGNAL, STARTS_A_PROCESS
+from course.teach.sandbox.process_tracer import SENDS_A_SIGNAL, STARTS_A_PROCESS
 
 ALLOWED = """
     read readv pread64 write writev pwrite64 close close_range lseek dup dup2 dup3 pipe pipe2

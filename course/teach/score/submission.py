@@ -5,15 +5,15 @@ from datetime import datetime
 
 from course.checking.verdict import Status, Verdict
 from course.errors import Ungradable
-from course.runner.script import Script
+from course.runner.run_all import Script
 from course.runner.session import CellResult
 from course.teach.model.notebook import Notebook
 from course.teach.model.outcome import Finding, Outcome
-from course.teach.score.automatic import NotebookScorer, OpenSession
-from course.teach.score.manual import find_answer
-from course.teach.submission.folder import Submission
+from course.teach.score.answers_to_mark import find_answer
+from course.teach.score.notebook_tests import NotebookScorer, OpenSession
 from course.teach.submission.notebook_search import MAX_NAMED, Copy, Found, find_notebooks
 from course.teach.submission.repair import Repaired, repair
+from course.teach.submission.submitted_files import Submission
 
 
 @dataclass

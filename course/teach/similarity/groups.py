@@ -7,7 +7,7 @@ from course.teach.model.assignment import Assignment
 from course.teach.model.scorecard import Score, Scorecard
 from course.teach.similarity.same_code import same_code
 from course.teach.similarity.same_writing import same_writing
-from course.teach.submission.receipt import Receipt
+from course.teach.submission.collected_json import Receipt
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from course.errors import CourseError, Ungradable
 from course.runner.cells import Cell, cell_key, grade_id, parse_notebook
 from course.teach.model.course import Course
 from course.teach.model.notebook import Notebook
-from course.teach.submission.folder import CHECKPOINTS, NOT_WORK, Submission
 from course.teach.submission.repair import Repaired, repair
+from course.teach.submission.submitted_files import CHECKPOINTS, NOT_WORK, Submission
 
 MAX_CELLS = 2000
 MAX_NAMED = 3  # files, in one message

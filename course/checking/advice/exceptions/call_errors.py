@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from course.checking.advice.exceptions.location import UNKNOWN, ErrorLocation
-from course.checking.source import called_name, quote
-from course.checking.wording import WHY_NONE, code
+from course.checking.advice.exceptions.traceback_location import UNKNOWN, ErrorLocation
+from course.checking.advice_text import WHY_NONE, code
+from course.checking.function_source import called_name, quote
 
 
 def explain_call(error: BaseException, call: ast.Call, location: ErrorLocation) -> str:

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from course.checking.advice.exceptions.index_errors import explain_indexing
-from course.checking.advice.exceptions.location import ErrorLocation, describe
 from course.checking.advice.exceptions.name_errors import explain_name
+from course.checking.advice.exceptions.traceback_location import ErrorLocation, describe
 from course.checking.advice.exceptions.type_errors import explain_wrong_type
-from course.checking.advice.failure import Failure
-from course.checking.source import quote
-from course.checking.wording import WHY_NONE, Clue, closest_match, code
+from course.checking.advice.failed_answer import Failure
+from course.checking.advice_text import WHY_NONE, Clue, closest_match, code
+from course.checking.function_source import quote
 
 # Used when nothing more exact is known. The first type that matches applies.
 MEANINGS: list[tuple[type[BaseException], str]] = [

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from course.checking.advice.exceptions.location import UNKNOWN, ErrorLocation
-from course.checking.arguments import is_pandas
-from course.checking.source import quote
-from course.checking.wording import WHY_NONE, code
+from course.checking.advice.exceptions.traceback_location import UNKNOWN, ErrorLocation
+from course.checking.advice_text import WHY_NONE, code
+from course.checking.call_inputs import is_pandas
+from course.checking.function_source import quote
 
 
 def explain_indexing(node: ast.Subscript, location: ErrorLocation) -> str:

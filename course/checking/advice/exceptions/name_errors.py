@@ -4,9 +4,9 @@ import ast
 
 import numpy as np
 
-from course.checking.advice.exceptions.location import ErrorLocation
-from course.checking.source import called_name, names
-from course.checking.wording import closest_match, code
+from course.checking.advice.exceptions.traceback_location import ErrorLocation
+from course.checking.advice_text import closest_match, code
+from course.checking.function_source import called_name, names
 
 ALMOST_EQUAL = 0.88  # a notebook has many similar names that mean different things
 

@@ -2,7 +2,7 @@
 
 import re
 
-from course.checking.source import quote_text
+from course.checking.function_source import quote_text
 
 QUOTED = r"'[^']*'|\"[^\"]*\""
 OPENS_BLOCK = r"^\s*(if|elif|else|for|while|def|try|except)\b"

@@ -4,9 +4,9 @@ import ast
 from typing import Any
 
 from course.checking.advice.exceptions.call_errors import explain_call
-from course.checking.advice.exceptions.location import ErrorLocation
-from course.checking.source import quote
-from course.checking.wording import BITWISE_PRECEDENCE, CARET, WHY_NONE, counted
+from course.checking.advice.exceptions.traceback_location import ErrorLocation
+from course.checking.advice_text import BITWISE_PRECEDENCE, CARET, WHY_NONE, counted
+from course.checking.function_source import quote
 
 AMBIGUOUS = "Python needs one True or False there, but an array or a Series has one for each item."
 

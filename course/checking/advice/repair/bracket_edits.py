@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from typing import Any
 
-from course.checking.advice.repair.edit import Edit, EditKind, Place
+from course.checking.advice.repair.tree_edit import Edit, EditKind, Place
 
 # A formula as it is typed: operands with operators between them. A bracketed part is one operand.
 Tokens = list[Any]

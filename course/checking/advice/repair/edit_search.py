@@ -11,16 +11,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from course.checking.advice.failure import Failure
+from course.checking.advice.failed_answer import Failure
 from course.checking.advice.repair import expression_edits
 from course.checking.advice.repair.bracket_edits import bracket_edits
-from course.checking.advice.repair.edit import Edit, EditKind, Place, places
 from course.checking.advice.repair.statement_edits import statement_edits
+from course.checking.advice.repair.tree_edit import Edit, EditKind, Place, places
 from course.checking.advice.rerun.child_process import run_in_child
 from course.checking.advice.rerun.function_copy import FunctionCopy
+from course.checking.advice_text import Clue
 from course.checking.cases import Case
-from course.checking.source import Source, called_name, is_filler, names
-from course.checking.wording import Clue
+from course.checking.function_source import Source, called_name, is_filler, names
 
 SECONDS = 0.5  # of processor time. A search that does not finish names no line
 

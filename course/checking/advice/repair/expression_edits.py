@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from course.checking.advice.repair.edit import Edit, EditKind, Place
-from course.checking.source import called_name
+from course.checking.advice.repair.tree_edit import Edit, EditKind, Place
+from course.checking.function_source import called_name
 
 ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow]
 COMPARISONS = [ast.GtE, ast.Gt, ast.LtE, ast.Lt, ast.Eq, ast.NotEq]

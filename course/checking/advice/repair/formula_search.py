@@ -4,13 +4,13 @@ import ast
 from contextlib import suppress
 from typing import Any
 
-from course.checking.advice.failure import ValueFailure
+from course.checking.advice.failed_answer import ValueFailure
 from course.checking.advice.repair.bracket_edits import bracket_edits
-from course.checking.advice.repair.edit import places
+from course.checking.advice.repair.tree_edit import places
 from course.checking.advice.rerun.child_process import cpu_limit, run_in_child
+from course.checking.advice_text import Clue
+from course.checking.function_source import quote
 from course.checking.plain_values import Plain, is_number, is_small_count, plain, same
-from course.checking.source import quote
-from course.checking.wording import Clue
 
 COUNTS = sorted({count * unit for count in range(1, 1001) for unit in (1, 10, 100)})
 SECONDS = 0.05  # of processor time, for one evaluation

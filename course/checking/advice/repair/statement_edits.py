@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from course.checking.advice.repair.edit import Change, Edit, EditKind, Place
+from course.checking.advice.repair.tree_edit import Change, Edit, EditKind, Place
 
 
 def statement_edits(place: Place) -> Iterator[Edit]:

@@ -8,11 +8,11 @@ from types import FrameType
 from typing import Any
 
 from course.checking.advice.rerun.child_process import OutOfTime
-from course.checking.arguments import copy_of
+from course.checking.advice_text import Clue
+from course.checking.call_inputs import copy_of
+from course.checking.function_source import Source, helpers_of
 from course.checking.muted_output import muted
-from course.checking.observation import Arguments, result_of
-from course.checking.source import Source, helpers_of
-from course.checking.wording import Clue
+from course.checking.observed_calls import Arguments, result_of
 
 SECONDS = 3.0  # of processor time, for one small example
 

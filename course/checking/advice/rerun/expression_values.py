@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from course.checking.advice.failure import Failure
+from course.checking.advice.failed_answer import Failure
 from course.checking.advice.rerun.function_copy import FunctionCopy
 from course.checking.plain_values import Plain, plain
 

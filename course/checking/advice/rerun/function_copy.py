@@ -5,13 +5,13 @@ import inspect
 import time
 from contextlib import suppress
 
-from course.checking.advice.failure import Failure
+from course.checking.advice.failed_answer import Failure
 from course.checking.advice.rerun.child_process import cpu_limit
-from course.checking.arguments import copy_of
+from course.checking.call_inputs import copy_of
 from course.checking.cases import Case
-from course.checking.observation import Result, result_of
+from course.checking.function_source import helpers_of
+from course.checking.observed_calls import Result, result_of
 from course.checking.plain_values import same
-from course.checking.source import helpers_of
 
 MIN_SECONDS = 0.02  # of processor time that a call is allowed
 MAX_SLOWDOWN = 10  # of an edited call, compared with the original calls

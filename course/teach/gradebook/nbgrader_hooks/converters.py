@@ -8,7 +8,7 @@ from logging import Logger
 from nbgrader.converters import Autograde, BaseConverter, GenerateAssignment, NbGraderException
 
 from course.errors import CourseError
-from course.teach.gradebook.nbgrader_hooks.requests import Request
+from course.teach.gradebook.nbgrader_hooks.command_scope import Request
 
 
 def install(marker: type) -> None:

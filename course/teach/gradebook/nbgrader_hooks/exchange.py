@@ -9,13 +9,13 @@ from nbgrader.utils import notebook_hash
 
 from course.errors import CourseError
 from course.files import write_atomically
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
-from course.teach.gradebook.nbgrader_hooks.requests import Request
-from course.teach.lms.standings import EXCUSED, GRADED, Standing, standings_in
-from course.teach.model.folders import SECRET_FILE, TIMESTAMP_FILE
+from course.teach.gradebook.nbgrader_hooks.command_scope import Request
+from course.teach.lms.final_totals import EXCUSED, GRADED, Standing, standings_in
+from course.teach.model.folder_paths import SECRET_FILE, TIMESTAMP_FILE
 from course.teach.pages.page_files import update_pages
-from course.teach.submission.folder import Submission, submissions_of
+from course.teach.submission.submitted_files import Submission, submissions_of
 
 FINAL = (GRADED, EXCUSED)
 

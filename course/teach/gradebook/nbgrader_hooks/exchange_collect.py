@@ -10,13 +10,13 @@ from nbgrader.exchange import default
 from nbgrader.utils import ignore_patterns
 
 from course.errors import CourseError
+from course.teach.gradebook.nbgrader_hooks.command_scope import Request
 from course.teach.gradebook.nbgrader_hooks.exchange import GradebookExchange
-from course.teach.gradebook.nbgrader_hooks.requests import Request
-from course.teach.lms.versions import SUPERSEDED, empty_draft, place, supersede
+from course.teach.lms.superseded_work import SUPERSEDED, empty_draft, place, supersede
 from course.teach.model.assignment import Assignment
 from course.teach.pages.page_files import update_pages
-from course.teach.submission.folder import Submission
-from course.teach.submission.receipt import RECEIPT_FILE, Receipt
+from course.teach.submission.collected_json import RECEIPT_FILE, Receipt
+from course.teach.submission.submitted_files import Submission
 from course.teach.times import describe, lateness, read_time
 
 NAME = "the exchange"

@@ -8,12 +8,12 @@ from nbgrader.plugins import ExportPlugin
 
 from course.errors import CourseError
 from course.files import write_atomically
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
-from course.teach.gradebook.nbgrader_hooks.requests import Request
+from course.teach.gradebook.nbgrader_hooks.command_scope import Request
 from course.teach.gradebook.scorecards import scorecards_of
 from course.teach.lms.csv_export import as_csv
-from course.teach.lms.standings import counts_in_totals, standings_in
+from course.teach.lms.final_totals import counts_in_totals, standings_in
 
 COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),

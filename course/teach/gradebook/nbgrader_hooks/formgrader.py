@@ -17,7 +17,7 @@ from nbgrader.exchange import ExchangeError
 from course.teach.gradebook.deadlines import set_zone
 from course.teach.gradebook.extensions import sync_extensions
 from course.teach.gradebook.late_penalties import current_penalties
-from course.teach.gradebook.nbgrader_hooks.requests import Request
+from course.teach.gradebook.nbgrader_hooks.command_scope import Request
 from course.teach.gradebook.tables import COURSE_TABLES
 from course.teach.times import read_lms_time, zone_in
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from course.runner.cells import Cell, is_answer, is_code, is_graded
 from course.teach.publish.site.markdown import page_of, paragraphs, without_links
-from course.workspace.lesson_files import Lesson
+from course.workspace.in_memory_lesson import Lesson
 
 CARD_HEADING = "## Summary card"
 NUMBERED_TITLE = re.compile(r"(\d+) · (.+)")

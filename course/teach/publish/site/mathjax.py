@@ -4,7 +4,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from course.teach.pages.formulas import formula_html
-from course.workspace.lesson_files import Files, files_in
+from course.workspace.in_memory_lesson import Files, files_in
 
 FOLDER_IN_NBCLASSIC = "nbclassic/static/components/MathJax"
 # What is needed to turn TeX into SVG. MathJax loads most of it only when a formula uses it.

@@ -17,7 +17,7 @@ from course.teach.publish.site.markdown import MarkdownRenderer
 from course.teach.publish.site.mathjax import mathjax_files
 from course.teach.publish.site.notebooks import cells_html
 from course.teach.publish.site.search import search_index
-from course.workspace.lesson_files import Files, Lesson
+from course.workspace.in_memory_lesson import Files, Lesson
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.files import write_atomically
-from course.workspace.lesson_files import files_in
+from course.workspace.in_memory_lesson import files_in
 
 # Folded answers are left out, so that a search result cannot give one away.
 NOT_SEARCHED = "details, figure, .output, .printed, .answer, .check, .formula, .sitting, .ways"

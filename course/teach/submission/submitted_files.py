@@ -11,8 +11,8 @@ from course.errors import CourseError
 from course.layout import CHECKS_FILE, is_system_file
 from course.runner.limits import MB, Limits
 from course.teach.model.assignment import Assignment
-from course.teach.model.folders import SECRET_FILE, TIMESTAMP_FILE
-from course.teach.submission.receipt import RECEIPT_FILE, Receipt
+from course.teach.model.folder_paths import SECRET_FILE, TIMESTAMP_FILE
+from course.teach.submission.collected_json import RECEIPT_FILE, Receipt
 from course.teach.times import read_time
 
 CHECKPOINTS = ".ipynb_checkpoints"

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from course.teach.model.assignment import Assignment
 from course.teach.model.scorecard import Score, Scorecard
-from course.teach.submission.folder import Submission
+from course.teach.submission.submitted_files import Submission
 
 
 @dataclass(frozen=True, eq=False)

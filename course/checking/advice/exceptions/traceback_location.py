@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from course.checking.arguments import is_pandas
-from course.checking.source import parse_cell, quote, quote_line
-from course.checking.wording import code, counted, listing
+from course.checking.advice_text import code, counted, listing
+from course.checking.call_inputs import is_pandas
+from course.checking.function_source import parse_cell, quote, quote_line
 
 UNKNOWN = object()
 MAY_HAVE_SIDE_EFFECTS = (ast.Call, ast.comprehension, ast.NamedExpr, ast.Starred)

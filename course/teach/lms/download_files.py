@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from course.errors import CourseError
 from course.layout import is_system_file
 from course.runner.limits import MB
-from course.teach.lms.records import Entry
+from course.teach.lms.data_classes import Entry
 
 MAX_MB = 4096
 MAX_FILES = 100_000

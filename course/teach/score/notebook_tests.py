@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from course.checking.declaration import Declaration, Mark
-from course.checking.observation import Arguments, Observation
+from course.checking.observed_calls import Arguments, Observation
 from course.checking.verdict import Status, Verdict
 from course.runner.cells import cell_key, grade_id, is_test
 from course.runner.environment_errors import is_environment_error_name
-from course.runner.script import Opening, Script
+from course.runner.run_all import Opening, Script
 from course.runner.session import CellResult, Session
 from course.runner.visible_tests import Snapshot, VisibleTests, best, points_from
-from course.runner.worker import Stopped
+from course.runner.worker_connection import Stopped
 from course.teach.model.exercise import Exercise
 from course.teach.model.outcome import Finding
 from course.teach.submission.repair import Repaired

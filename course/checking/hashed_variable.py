@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from course.checking.advice_text import Clue
 from course.checking.plain_values import Plain, is_number, is_small_count
 from course.checking.salted_hashes import HashedValue
-from course.checking.wording import Clue
 
 WIDE, NARROW = 2, 24  # bands for each factor of 10: one spans a factor of about 3, or of 1.1
 

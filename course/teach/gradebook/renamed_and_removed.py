@@ -4,7 +4,7 @@ from nbgrader import api
 from sqlalchemy import delete, select, update
 
 from course.files import remove_folder
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.tables import (
     ADJUSTMENTS,
     CLASS_LIST,
@@ -18,8 +18,8 @@ from course.teach.gradebook.tables import (
     SUBMISSIONS,
 )
 from course.teach.model.outcome import Outcome
-from course.teach.submission.folder import submissions_of
-from course.teach.submission.receipt import Receipt
+from course.teach.submission.collected_json import Receipt
+from course.teach.submission.submitted_files import submissions_of
 
 OF_THE_WORK = (OUTCOMES, MARKS, CONFLICTS)
 OF_THE_STUDENT = (EXTENSIONS, ADJUSTMENTS)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any
 
+from course.checking.advice_text import code
 from course.checking.plain_values import shortened
-from course.checking.wording import code
 
 MAX_QUOTE_LENGTH = 120
 

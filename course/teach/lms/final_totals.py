@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from course.errors import CourseError
 from course.teach.gradebook.adjustments import read_adjustments
-from course.teach.gradebook.assignment_book import Book, Database
+from course.teach.gradebook.assignment_rows import Book, Database
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.gradebook.roster import has_work, roster
 from course.teach.model.assignment import Assignment
 from course.teach.model.course import Course
 from course.teach.model.scorecard import Scorecard
 from course.teach.pages.page_files import update_pages
-from course.teach.submission.folder import submissions_of
+from course.teach.submission.submitted_files import submissions_of
 
 GRADED, ABSENT, EXCUSED, STALE = "graded", "absent", "excused", "needs `course grade`"
 

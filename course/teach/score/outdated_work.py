@@ -2,7 +2,7 @@
 
 from course.teach.model.outcome import Finding, Outcome
 from course.teach.model.scorecard import Scorecard
-from course.teach.submission.folder import Submission
+from course.teach.submission.submitted_files import Submission
 
 
 def is_due(submission: Submission, known: Scorecard | None) -> bool:

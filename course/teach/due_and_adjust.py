@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from course.teach.gradebook.adjustment_target import AdjustmentTarget
-from course.teach.gradebook.assignment_book import Book
+from course.teach.gradebook.assignment_rows import Book
 from course.teach.gradebook.connection import open_gradebook
 from course.teach.gradebook.deadlines import set_deadline
 from course.teach.model.assignment import Assignment

@@ -15,7 +15,7 @@ from course.teach.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, OUTCOMES,
 from course.teach.model.assignment import Assignment
 from course.teach.model.exercise import cell_address
 from course.teach.model.outcome import Outcome
-from course.teach.submission.folder import submissions_of
+from course.teach.submission.submitted_files import submissions_of
 
 Database = Session  # for modules that must not import SQLAlchemy
 Students = Iterable[str] | None  # None for all

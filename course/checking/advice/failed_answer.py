@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from course.checking.advice_text import Clue
 from course.checking.cases import Case
-from course.checking.observation import Result
+from course.checking.function_source import Source
+from course.checking.hashed_variable import Variable
+from course.checking.named_quantities import Quantities
+from course.checking.observed_calls import Result
 from course.checking.plain_values import Plain
-from course.checking.quantities import Quantities
-from course.checking.source import Source
-from course.checking.variable import Variable
-from course.checking.wording import Clue
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from course.checking.advice.failure import Failure
+from course.checking.advice.failed_answer import Failure
+from course.checking.advice_text import Clue, brief, form_of
 from course.checking.plain_values import Plain, is_number, plain
-from course.checking.wording import Clue, brief, form_of
 
 FORMULA = re.compile(r"\{(.+?)\}")
 

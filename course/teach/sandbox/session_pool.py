@@ -18,17 +18,17 @@ from pathlib import Path
 from course.errors import CourseError
 from course.runner.interpreter import ENVIRONMENT
 from course.runner.process_tree import ProcessTree
-from course.runner.script import Opening
+from course.runner.run_all import Opening
 from course.runner.session import Session
 from course.teach.model.course_folder import CourseFolder
 from course.teach.model.settings import Grading
 from course.teach.sandbox.chroot import USERS
-from course.teach.sandbox.file_store import Files, FileStore, add_files, give_to, remove
 from course.teach.sandbox.pool_worker import PoolStopped, PoolWorker, request_fork
 from course.teach.sandbox.private_folders import private_folders, shared_data_folders
+from course.teach.sandbox.process_tracer import Tracer
+from course.teach.sandbox.provided_files import Files, FileStore, add_files, give_to, remove
 from course.teach.sandbox.readable_folders import PROGRAMS, libraries_on_pythonpath, system_folders
-from course.teach.sandbox.templates import Templates
-from course.teach.sandbox.tracer import Tracer
+from course.teach.sandbox.shared_opening_cells import Templates
 
 # What Python needs in order to start. Nothing else of the instructor's environment is passed on.
 INHERITED = ("HOME", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "OPENBLAS_CORETYPE")

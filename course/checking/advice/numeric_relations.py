@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from course.checking.wording import Clue
+from course.checking.advice_text import Clue
 
 PERCENTAGE = Clue("Returns a percentage", "Give a fraction from 0 to 1, not a percentage.")
 COMPLEMENT = Clue("Gives the complement", "That is the complement. Which part is asked for?")

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from course.files import remove_folder
-from course.teach.lms.records import folder_name
+from course.teach.lms.data_classes import folder_name
 from course.teach.model.assignment import Assignment
 
 SUPERSEDED = "superseded"

@@ -17,12 +17,12 @@ import psutil
 
 from course.errors import Ungradable
 from course.runner.cell_roles import Role
-from course.runner.script import Opening
+from course.runner.run_all import Opening
 from course.runner.session import CellResult, Session
 from course.teach.cpu_count import cores
-from course.teach.sandbox.file_store import FileStore, give_to, remove
 from course.teach.sandbox.pool_worker import PoolStopped, PoolWorker, request_fork
-from course.teach.sandbox.tracer import Tracer
+from course.teach.sandbox.process_tracer import Tracer
+from course.teach.sandbox.provided_files import FileStore, give_to, remove
 
 Key = tuple[FileStore, Opening]
 

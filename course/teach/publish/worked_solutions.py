@@ -7,7 +7,7 @@ from course.runner.cells import Cell, checked_name, grade_id, is_answer, is_code
 from course.teach.model.assignment import Assignment
 from course.teach.model.marking_guide import BULLET, without_delimiters
 from course.workspace.cell_stamps import stamp_markdown
-from course.workspace.lesson_files import Lesson, files_in
+from course.workspace.in_memory_lesson import Lesson, files_in
 
 # A line such as `total = ...`, which only shows the student what to fill in.
 BLANK_TO_FILL = re.compile(r"^\w+(?:, \w+)* = \.\.\..*\n", re.MULTILINE)

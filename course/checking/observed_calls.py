@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from course.checking.arguments import copy_of, is_unchanged
+from course.checking.call_inputs import copy_of, is_unchanged
 from course.checking.forbidden_calls import CallWatcher
+from course.checking.function_source import has_leftover_raise
 from course.checking.muted_output import muted
 from course.checking.plain_values import MAX_CHARACTERS, Plain, plain
-from course.checking.source import has_leftover_raise
 
 Arguments = tuple[Any, ...]
 
