@@ -21,7 +21,7 @@ from course.runner.cells import (
 from course.runner.limits import Limits
 from course.runner.local_session import local_session
 from course.runner.preload_libraries import imports_in
-from course.runner.run_all import Script
+from course.runner.run_all_cells import Script
 from course.runner.visible_tests import VisibleTests
 
 NAMES_ITS_LESSON = re.compile(r"""\bChecks\(\s*["']([^"']+)""")

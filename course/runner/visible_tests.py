@@ -10,7 +10,7 @@ from course.checking.plain_values import is_number
 from course.checking.verdict import Status, Verdict
 from course.runner.cell_names import names_in
 from course.runner.cells import checked_name, describe_cell, grade_id
-from course.runner.run_all import Script
+from course.runner.run_all_cells import Script
 from course.runner.session import CellResult, Session
 from course.runner.worker_connection import Stopped
 

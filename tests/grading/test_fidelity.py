@@ -26,7 +26,7 @@ from course.checking.checks_file import ChecksFile
 from course.runner.cells import cell_key, is_code, is_test
 from course.runner.limits import Limits
 from course.runner.local_session import local_session
-from course.runner.run_all import Script
+from course.runner.run_all_cells import Script
 from course.teach.model.course import Course
 
 COUNTS = """

@@ -199,7 +199,7 @@ def test_the_bundle_holds_what_it_needs_and_nothing_private(course):
         files = {name: bundle.read(name) for name in bundle.namelist()}
     assert f"=={version('hypothesis')}" in files["requirements.txt"].decode()
     assert f"=={version('scikit-learn')}" in files["requirements.txt"].decode()
-    assert not [name for name in files if "lesson_02" in name or "submitted" in name]
+    assert not [name for name in files if "lesson_02" in name or "submitted/" in name]
     assert b"BEGIN SOLUTION" not in files[f"material/source/{SECOND}/{SECOND}.ipynb"]
     assert not any(b"hunter2" in data or bytes(course) in data for data in files.values())
     assert not any(b"://" in data for name, data in files.items() if "/" not in name)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from course.runner.cells import grade_id, is_answer, is_code
 from course.runner.preload_libraries import imports_in
-from course.runner.run_all import Script
+from course.runner.run_all_cells import Script
 from course.teach.demo.synthetic_answers import WRITTEN_ANSWER
 from course.teach.model.course import Course
 from course.teach.sandbox.session_pool import Pool

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from course.runner.preload_libraries import imports_in
-from course.teach.build.model_answer import grading_sessions
+from course.teach.build.model_answer_check import grading_sessions
 from course.teach.build.release_folder import draft_release, finish_notebook
 from course.teach.cpu_count import cores
 from course.teach.gradebook.assignment_cells import register

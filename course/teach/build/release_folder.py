@@ -16,7 +16,7 @@ from course.layout import CHECKS_FILE
 from course.runner.cells import Cell, Document, cell_key, checked_name, grading_of, is_answer
 from course.teach.build.answer_leaks import check_for_leaks
 from course.teach.build.example_outputs import add_outputs
-from course.teach.build.model_answer import grade_model_answer
+from course.teach.build.model_answer_check import grade_model_answer
 from course.teach.build.source_checks import (
     check_cells,
     check_each_declaration_is_used_once,

@@ -13,8 +13,8 @@ from course.teach.publish.colab import Colab
 from course.teach.publish.edition_update import Record, update
 from course.teach.publish.github_urls import UNKNOWN, Repository, github_remote
 from course.teach.publish.jinja_env import render
+from course.teach.publish.lesson_prerequisites import missing_prerequisites
 from course.teach.publish.package import Package, package_files
-from course.teach.publish.prerequisites import missing_prerequisites
 from course.teach.publish.release_checks import checked_release
 from course.teach.publish.site.pages import Site
 from course.teach.publish.worked_solutions import with_solutions

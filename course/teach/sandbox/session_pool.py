@@ -18,7 +18,7 @@ from pathlib import Path
 from course.errors import CourseError
 from course.runner.interpreter import ENVIRONMENT
 from course.runner.process_tree import ProcessTree
-from course.runner.run_all import Opening
+from course.runner.run_all_cells import Opening
 from course.runner.session import Session
 from course.teach.model.course_folder import CourseFolder
 from course.teach.model.settings import Grading

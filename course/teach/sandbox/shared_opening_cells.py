@@ -17,7 +17,7 @@ import psutil
 
 from course.errors import Ungradable
 from course.runner.cell_roles import Role
-from course.runner.run_all import Opening
+from course.runner.run_all_cells import Opening
 from course.runner.session import CellResult, Session
 from course.teach.cpu_count import cores
 from course.teach.sandbox.pool_worker import PoolStopped, PoolWorker, request_fork

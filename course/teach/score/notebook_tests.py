@@ -10,7 +10,7 @@ from course.checking.observed_calls import Arguments, Observation
 from course.checking.verdict import Status, Verdict
 from course.runner.cells import cell_key, grade_id, is_test
 from course.runner.environment_errors import is_environment_error_name
-from course.runner.run_all import Opening, Script
+from course.runner.run_all_cells import Opening, Script
 from course.runner.session import CellResult, Session
 from course.runner.visible_tests import Snapshot, VisibleTests, best, points_from
 from course.runner.worker_connection import Stopped

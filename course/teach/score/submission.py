@@ -5,7 +5,7 @@ from datetime import datetime
 
 from course.checking.verdict import Status, Verdict
 from course.errors import Ungradable
-from course.runner.run_all import Script
+from course.runner.run_all_cells import Script
 from course.runner.session import CellResult
 from course.teach.model.notebook import Notebook
 from course.teach.model.outcome import Finding, Outcome

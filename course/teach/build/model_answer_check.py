@@ -14,7 +14,7 @@ from course.runner.cell_names import names_in
 from course.runner.cells import Cell, cell_key, checked_name, describe_cell, grade_id, is_answer
 from course.runner.limits import Limits
 from course.runner.local_session import local_session
-from course.runner.run_all import Opening, Script
+from course.runner.run_all_cells import Opening, Script
 from course.runner.session import CellResult, Session
 from course.teach.model.assignment import Assignment
 from course.teach.model.course import Course
