@@ -3,9 +3,9 @@
 import ast
 import builtins
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from course.checking.verdict import Status
 from course.runner.cells import squeeze
@@ -15,33 +15,39 @@ MIN_ANSWERS = 3  # with fewer, two students can agree by chance
 # An answer is rare if, apart from any two students, at most one in this many gave it.
 RARE_IF_WRONG, RARE_IF_RIGHT = 4, 10
 MAX_CHARACTERS = 20_000
+Result = tuple[float | None, str]  # the points, and the known mistake
 
 
 def same_code(cards: list[Scorecard]) -> Iterator[tuple[list[Scorecard], dict[int, int]]]:
     """Yield each group, with the number of others who gave each of its rare answers, by index."""
     indices = [at for at, score in enumerate(cards[0].scores) if score.exercise.is_code]
+
+    @cache  # counted once for the class, and not again for each group
+    def answers_with(at: int, result: Result) -> Counter[str]:
+        scores = (card.scores[at] for card in cards)
+        return Counter(_code(score) for score in scores if _result(score) == result)
+
     # Equal code earns equal points, so most submissions need not be parsed at all.
     for candidates in _groups(cards, lambda card: [_result(card.scores[at]) for at in indices]):
         for group in _groups(candidates, lambda card: [_code(card.scores[at]) for at in indices]):
             attempted = {_code(group[0].scores[at]): at for at in indices}
             attempted.pop("", None)
-            if len(attempted) >= MIN_ANSWERS and (rare := _rare(group, cards, attempted)):
+            rare = {}
+            for code, at in attempted.items():
+                score = group[0].scores[at]
+                count = answers_with(at, _result(score))[code]
+                if _is_rare(score, count, len(cards)):
+                    rare[at] = count - len(group)
+            if rare and len(attempted) >= MIN_ANSWERS:
                 yield group, rare
 
 
-def _rare(
-    group: list[Scorecard], cards: list[Scorecard], attempted: dict[str, int]
-) -> dict[int, int]:
-    rare, others = {}, len(cards) - 2
-    for code, at in attempted.items():
-        score = group[0].scores[at]
-        alike = (card.scores[at] for card in cards if _result(card.scores[at]) == _result(score))
-        count = sum(_code(one) == code for one in alike) - 2
-        is_wrong = score.finding.verdict is not None and not score.finding.verdict.passed
-        # A class that is too small cannot show that a right answer is unusual.
-        if count * RARE_IF_WRONG <= others if is_wrong else (count + 1) * RARE_IF_RIGHT <= others:
-            rare[at] = count + 2 - len(group)
-    return rare
+def _is_rare(score: Score, count: int, class_size: int) -> bool:
+    also_gave_it, others = count - 2, class_size - 2
+    if score.finding.verdict is not None and not score.finding.verdict.passed:
+        return also_gave_it * RARE_IF_WRONG <= others
+    # A class that is too small cannot show that a right answer is unusual.
+    return (also_gave_it + 1) * RARE_IF_RIGHT <= others
 
 
 def _groups(cards: list[Scorecard], key: Callable[[Scorecard], list]) -> list[list[Scorecard]]:
@@ -51,7 +57,7 @@ def _groups(cards: list[Scorecard], key: Callable[[Scorecard], list]) -> list[li
     return [group for group in by_key.values() if len(group) > 1]
 
 
-def _result(score: Score) -> tuple[float | None, str]:
+def _result(score: Score) -> Result:
     return score.finding.points, score.finding.verdict.mistake if score.finding.verdict else ""
 
 
