@@ -85,10 +85,10 @@ def run_all(assignment: Assignment, notebook: Document) -> dict[str, float]:
 if __name__ == "__main__":
     each, tally = int(sys.argv[1]) if sys.argv[1:] else 40, Counter[str]()
     with scratch_course() as course_root:
-        for one in compare(course_root, LESSONS[:6], each, habits=6):
+        for one in compare(course_root, LESSONS, each, habits=6):
             if one.ours == one.kernel:
                 tally["the same"] += 1
             else:
                 tally["more here" if (one.ours or 0) > one.kernel else "held or less here"] += 1
                 print(one, flush=True)
-    print(f"{6 * each} notebooks. Exercises: {dict(tally)}")
+    print(f"{len(LESSONS) * each} notebooks. Exercises: {dict(tally)}")
