@@ -41,6 +41,9 @@ def show_grades(summary: "Summary") -> None:
     for card in scored if len(scored) <= MAX_LISTED else ():
         points = "excused" if card.is_excused else f"{card.so_far:5g} of {card.out_of:g}"
         say(f"  {card.who:{width}}  {points}{_remarks(card)}")
+    if missing := summary.missing:
+        names = ", ".join(missing) if len(missing) <= MAX_LISTED else "see the report"
+        say(f"  {len(missing)} handed in nothing: {names}.")
     say(*(f"  {remark}" for remark in summary.remarks))
     for student, (before, after) in summary.changed.items():
         say(f"  Changed: {student}, from {before:g} to {after:g}.")

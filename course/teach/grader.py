@@ -34,6 +34,7 @@ class Summary:
     graded: int  # in this run
     changed: dict[str, tuple[float, float]]  # by student: the points before and after
     remarks: list[str]  # on changes that were made to the gradebook
+    missing: list[str]  # the students who handed in nothing, and have no adjustment
 
 
 @dataclass
@@ -58,7 +59,7 @@ class Grader:
                 db.commit()
                 graded = {book: self._grade_assignment(book, pool) for book in books}
                 after = update_pages(self.course, db, books, self.chosen)
-        return [self._summary(book, *graded[book], after[book]) for book in books]
+                return [self._summary(book, *graded[book], after[book]) for book in books]
 
     def _submissions(self, assignment: Assignment) -> list[Submission]:
         return [one for one in submissions_of(assignment) if self.chosen(one.student)]
@@ -82,13 +83,17 @@ class Grader:
     def _summary(
         self, book: "Book", graded: int, before: dict[str, float], cards: list[Scorecard]
     ) -> Summary:
+        from course.teach.gradebook.roster import absentees
+
         changed = {
             card.student: (before[card.student], card.so_far)
             for card in cards
             if card.scores and before.get(card.student, card.so_far) != card.so_far
         }
         chosen = [card for card in cards if self.chosen(card.student)]
-        return Summary(book.assignment, chosen, graded, changed, book.remarks)
+        absent = absentees(book, {card.student for card in cards})
+        missing = [one.who for one in absent if self.chosen(one.student) and not one.adjustment]
+        return Summary(book.assignment, chosen, graded, changed, book.remarks, missing)
 
 
 def _score_all(

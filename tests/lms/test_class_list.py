@@ -1,5 +1,6 @@
 """Who is in the class, and what happens to their records when things change."""
 
+import csv
 import json
 import shutil
 
@@ -42,6 +43,11 @@ def totals(root):
     return {row["student"]: row for row in records((root / "totals.csv").read_bytes())}
 
 
+def reversed_columns(sheet):
+    rows = csv.reader(sheet.splitlines())
+    return "\n".join(",".join(f'"{cell}"' for cell in reversed(row)) for row in rows)
+
+
 def page(root, name):
     return (root / "reports" / f"{name}.html").read_text()
 
@@ -55,6 +61,7 @@ def test_a_student_who_handed_in_nothing_is_on_every_page(root):
     assert "Student Four (104)</strong>: Handed in nothing" in page(root, FIRST)
     assert "Student Four (104)" in page(root, "term")
     assert totals(root)["104"]["status"] == f"incomplete: {FIRST} absent"
+    assert "1 handed in nothing: Student Four (104)." in command(root, "grade", status=1)
 
 
 @pytest.mark.parametrize(
@@ -63,6 +70,7 @@ def test_a_student_who_handed_in_nothing_is_on_every_page(root):
         (MOODLE_SHEET, "Student Één_101_assignsubmission_file/a.ipynb", "four@example.org"),
         (BLACKBOARD_SHEET, "Week 1_101_attempt_2027-01-01-10-00-00_a.ipynb", "104"),
         (CANVAS_SHEET + '"Student, Test",999,,abc,A,,,\n', "a_101_9101_a.ipynb", "104"),
+        (reversed_columns(CANVAS_SHEET), "a_101_9101_a.ipynb", "104"),
     ],
 )
 def test_each_lms_gives_the_class_list(tmp_path, sheet, file, absent):
@@ -104,7 +112,8 @@ def test_deleting_a_folder_ends_an_error_but_loses_no_grade(root):
     for student in ("102", "103"):
         shutil.rmtree(root / "submitted" / student)
     printed = command(root, "grade")
-    assert "103" not in printed and "(102): the folder is gone" in printed
+    assert "handed in nothing: Student Three (103)" in printed and "No score" not in printed
+    assert "(102): the folder is gone" in printed
     assert nbgraders_score(root, "102") == 19
 
 

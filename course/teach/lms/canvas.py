@@ -32,9 +32,10 @@ PATTERNS = [
 ]
 # A name that a student has used before gets -1 to -7, and after that a UUID, before its ending.
 RENAMED = re.compile(r"-(?:\d\d?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.\w+)*$)")
+NAMES = ("Student", "LastName", "FirstName")
 IDENTITY = (  # an upload needs those of them that the download had
-    *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
-    *("Integration ID", "Root Account", "Section"),
+    *NAMES,
+    *("ID", "SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section"),
 )
 CODE = (".ipynb", ".py")
 LONGEST_LABEL = 2  # digits in a number that only counts, such as that of team_3
@@ -147,14 +148,15 @@ def layout(rows: Rows, top: int) -> Layout | None:
         for index, title in enumerate(header)
         if (match := re.fullmatch(r"(.+?)\s*\(\d+\)", title.strip()))
     ]
+    names = columns_of(header, NAMES) or list(range(user))  # if the titles are translated
     people = [
-        Person(index, cell(row, user), cell(row, user), _first_name_first(row[:user]))
+        Person(index, cell(row, user), cell(row, user), _first_name_first(row, names))
         for index, row in enumerate(rows)
         if index > top and cell(row, user)
     ]
     return Layout(people, columns, [top, maxima], columns_of(header, IDENTITY))
 
 
-def _first_name_first(cells: list[str]) -> str:
-    last, _, first = ", ".join(cells).partition(",")
+def _first_name_first(row: list[str], columns: list[int]) -> str:
+    last, _, first = ", ".join(cell(row, index) for index in columns).partition(",")
     return f"{first.strip()} {last.strip()}".strip()
