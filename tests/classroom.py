@@ -36,8 +36,21 @@ def make_course(root, lessons=(FIRST,), origin=SAMPLE, **settings):
             shutil.copytree(origin / stage / lesson, root / stage / lesson)
     shutil.copytree(origin / "grader_tests", root / "grader_tests")
     shutil.copy(origin / "nbgrader_config.py", root)
+    if origin != SAMPLE:  # an instructor's settings may name lessons that were not copied
+        _keep_settings_for(lessons, root, Course.load(origin))
     configure(root, **settings)
     return root
+
+
+def _keep_settings_for(lessons, root, origin):
+    names = origin.folders.assignments_in("source")
+    points = {
+        f"{lesson}/{exercise}": value
+        for lesson in lessons
+        for exercise, value in origin.syllabus.points_in(lesson, names).items()
+    }
+    with (root / "nbgrader_config.py").open("a") as config:
+        config.write(f"\nc.Syllabus.update(lessons=[], private=[], points={points!r})\n")
 
 
 def configure(root, **settings):

@@ -16,6 +16,7 @@ from lessons import ALL_LESSONS, FIRST, LESSONS, ROOT, source_cells
 
 from course.layout import notebook_in
 from course.runner.cells import is_answer
+from course.teach.model.course import Course
 from course.workspace.in_memory_lesson import files_in
 
 PRIVATE = re.compile(r"(^|/)(source|grader_tests|tests)/|solutions\.json")
@@ -24,7 +25,9 @@ FOR_SELF_STUDY = files_in(ROOT / "grader_tests" / "self_study")
 
 def assert_no_answers(files):
     assert list(filter(PRIVATE.search, files)) == []
-    assert sum(name.endswith(".ipynb") for name in files) == len(ALL_LESSONS)
+    for lesson in (one.name for one in Course.load(ROOT).public_assignments):
+        if lesson in ALL_LESSONS:
+            assert sum(name.endswith(f"{lesson}.ipynb") for name in files) == 1
     assert [secret.name for secret in secrets_in(files)] == []
     assert not set(FOR_SELF_STUDY.values()) & set(files.values())
     assert not [name for name, content in files.items() if b".mistake(" in content]

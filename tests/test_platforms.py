@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from classroom import grade
+from classroom import SAMPLE, grade
 from homework import HOMEWORK, do_homework, make_homework
 from lessons import ROOT
 
@@ -19,7 +19,7 @@ ADVICE = (
 def graded(tmp_path_factory):
     root = tmp_path_factory.mktemp("graded") / "course"
     root.mkdir()
-    shutil.copy(ROOT / "nbgrader_config.py", root)
+    shutil.copy(SAMPLE / "nbgrader_config.py", root)
     do_homework(make_homework(root), "zoë")
     grade(root, HOMEWORK)
     return root

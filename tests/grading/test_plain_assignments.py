@@ -6,8 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from classroom import code, grade, hand_in, prose, rebuild, results, run
-from lessons import ROOT
+from classroom import SAMPLE, code, grade, hand_in, prose, rebuild, results, run
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 
@@ -25,7 +24,7 @@ EXAMPLES = ("ps1", "ps1_autotest")
 def new_course(root, *settings):
     root.mkdir(exist_ok=True)
     (root / "nbgrader_config.py").write_text(
-        (ROOT / "nbgrader_config.py").read_text() + "\n".join(settings) + "\n"
+        (SAMPLE / "nbgrader_config.py").read_text() + "\n".join(settings) + "\n"
     )
     return root
 
