@@ -63,6 +63,11 @@ def solved(lesson=FIRST, origin=SAMPLE, **changes):
     return synthetic_notebook(origin, lesson, model_answers(origin, lesson) | changes)
 
 
+def automatic_points(card):
+    """The most that a student can earn before marking."""
+    return sum(one.exercise.points for one in card.scores if not one.exercise.by_hand)
+
+
 def blank(lesson=FIRST, origin=SAMPLE):
     return synthetic_notebook(origin, lesson, {})
 

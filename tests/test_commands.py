@@ -7,10 +7,9 @@ import sys
 
 import pytest
 from classroom import NAME, SAMPLE, blank, configure, run, solved, with_cell
-from lessons import ALL_LESSONS, FIRST, LESSONS, ROOT
+from lessons import FIRST, ROOT
 
 from course.errors import CourseError
-from course.layout import notebook_in
 from course.teach.demo import demo_course as demo
 from course.teach.model.course import Course
 
@@ -18,11 +17,12 @@ from course.teach.model.course import Course
 def test_start_never_overwrites_work(tmp_path):
     run(tmp_path, "course", "start", "--no-launch")
     folder = tmp_path / "my-lessons"
-    notebook_in(folder, FIRST).write_text("mine")
-    notebook_in(folder, LESSONS[1]).unlink()
+    first, second, *others = sorted(folder.glob("*/*.ipynb"))
+    first.write_text("mine")
+    second.unlink()
     assert "1 copied" in run(tmp_path, "course", "start", "--no-launch")
-    assert all(notebook_in(folder, lesson).is_file() for lesson in ALL_LESSONS)
-    assert notebook_in(folder, FIRST).read_text() == "mine"
+    assert sorted(folder.glob("*/*.ipynb")) == [first, second, *others]
+    assert first.read_text() == "mine"
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ import nbformat
 import nbgrader
 import pytest
 from classroom import (
-    FULL,
     NAME,
     WRITTEN,
+    automatic_points,
     cell,
     hand_in,
     make_course,
@@ -83,7 +83,7 @@ def test_the_added_cells_are_no_work_of_the_students(tmp_path):
         if student.startswith("blank"):
             assert card.total == 0 and "No answer was attempted" in card.outcome.notes[0]
         else:
-            assert card.so_far == FULL and card.outcome.notes == []
+            assert card.so_far == automatic_points(card) > 0 and card.outcome.notes == []
         if student.startswith("solved"):
             assert score(card, WRITTEN).finding.answer == "My derivation.\n\nAnd its end."
 

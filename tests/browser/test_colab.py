@@ -12,7 +12,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import nbformat
 import pytest
-from classroom import NAME, code, hand_in, make_course, results, run
+from classroom import NAME, automatic_points, code, hand_in, make_course, results, run
 from editions import REPOSITORY, as_colab_saves, edition, worked, write
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
@@ -128,7 +128,7 @@ def test_a_solved_lesson_runs_alone_and_earns_the_same_on_old_and_new(colab, les
         assert [output.text for output in outputs if output.get("name") == "stderr"] == []
         hand_in(root, student, as_colab_saves(notebook), lesson=lesson)
     old, new = map(results(root, lesson).get, ("old", "new"))
-    assert old.so_far == new.so_far == sum(one.points for one in exercises(lesson).values())
+    assert old.so_far == new.so_far == automatic_points(new) > 0
     assert not any(one.is_held for one in old.scores + new.scores)
 
 
