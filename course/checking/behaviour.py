@@ -53,8 +53,10 @@ class Behaviour(Code):
         check = self.check
         visible = worst_flaw(check.cases, seen.results)
         share = visible[0].share if visible else 1
-        if share == 0 or seen.forbidden_module in check.forbidden:
+        if seen.forbidden_module in check.forbidden:
             return Mark(0, check.judge(seen))
+        if visible and share == 0:
+            return Mark(0, check.judge(seen), visible[0].is_certain)
         # A case may fit models, so each is run separately and gets the whole time limit.
         unseen = [ask([arguments]) for arguments in self.hidden_inputs]
         for module in [one.forbidden_module for one in unseen]:
@@ -62,9 +64,11 @@ class Behaviour(Code):
                 return Mark(0, verdict)
         hidden = worst_flaw(self._hidden_cases, [one.results[0] for one in unseen])
         if hidden and hidden[0].share < share:
-            return Mark(hidden[0].share, self._hidden_failure(hidden[0].label))
+            return Mark(
+                hidden[0].share, self._hidden_failure(hidden[0].label), hidden[0].is_certain
+            )
         if visible:
-            return Mark(share, check.judge(seen))
+            return Mark(share, check.judge(seen), visible[0].is_certain)
         return Mark(1, Verdict(Status.RIGHT, f"`{check.function}` passes every case."))
 
     def _hidden_failure(self, label: str) -> Verdict:

@@ -29,6 +29,7 @@ class Flaw:
     label: str = ""
     share: float = 0  # the fraction of the points that is earned, if nothing worse is found
     labels: tuple[str, ...] | None = None  # if a value is wrong: its row and column, or ()
+    is_certain: bool = True  # False if the probe could not follow the method
 
 
 class Probe(Protocol):
@@ -184,7 +185,7 @@ def records_of(seen: Observation) -> list[Plain]:
 
 
 def worst_flaw(cases: Sequence[ProbeCase], results: Sequence[Result]) -> tuple[Flaw, int] | None:
-    """The first of the flaws that cost the most points, with the index of its case."""
+    """The flaw that costs the most points, with the index of its case. A certain one is first."""
     flaws = [case.flaw(result) for case, result in zip(cases, results, strict=True)]
     found = [(flaw, index) for index, flaw in enumerate(flaws) if flaw]
-    return min(found, key=lambda pair: pair[0].share, default=None)
+    return min(found, key=lambda pair: (pair[0].share, not pair[0].is_certain), default=None)

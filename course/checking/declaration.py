@@ -25,6 +25,7 @@ Ask = Callable[[list[Arguments]], Observation]
 class Mark:
     share: float  # the fraction of the points that is earned
     verdict: Verdict
+    is_certain: bool = True  # if not, the grader holds the exercise for the instructor
 
     def out_of(self, points: float) -> float:
         return round(float(self.share * points), 2)

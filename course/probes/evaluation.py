@@ -28,7 +28,8 @@ INPUT_FLAWS = {
     "unknown training rows": Flaw(
         "fitted `model` on numbers that the check cannot match to rows of the table. Compute each "
         "row's input from that row's features alone, in the same way for training and test rows. "
-        "If you shuffle, set the seed inside your function."
+        "If you shuffle, set the seed inside your function.",
+        is_certain=False,
     ),
     "unknown test rows": Flaw(
         "did not preprocess the test rows in the same way as the training rows. Fit each step on "
@@ -226,7 +227,8 @@ class EvaluationProbe(ABC):
     def _flaws(self, record: Plain, dataset: Dataset) -> Iterator[Flaw]:
         """Each test may assume that no earlier one found a flaw that costs all the points."""
         if flaw := INPUT_FLAWS.get(record["input"]):
-            yield Flaw(flaw.happened.format(self.forbidden), flaw.label.format(self.forbidden))
+            happened, label = (text.format(self.forbidden) for text in (flaw.happened, flaw.label))
+            yield replace(flaw, happened=happened, label=label)
         result, scorer, folds = record["result"], self._scorer(dataset), folds_of(record["fits"])
         reported = scorer.source_of(result, folds)
         if not reported:  # a score on training rows does no harm unless it is returned

@@ -23,6 +23,7 @@ from classroom import (
     solved,
     with_cell,
 )
+from lessons import ROOT
 
 RIGHT = "def accuracy(a, b, c, d):\n    {}\n    return (a + d) / (a + b + c + d)\n"
 HELD = {
@@ -182,3 +183,23 @@ def test_it_stays_out_of_the_export_until_the_library_is_installed(root, tmp_pat
     printed = run(root, "course", "grade", PYTHONPATH=str(tmp_path / "library"))
     assert "1 graded now" in printed and f"from {FULL - 1} to {FULL}" in printed
     assert grade(root).graded == 0
+
+
+PROXY = """from sklearn.decomposition import FastICA
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+def proxy_auc(model, clients):
+    X, y = clients.drop(columns={}), clients["age"] >= 60
+    return cross_val_score(make_pipeline({}), X, y, scoring="roc_auc").mean()
+"""
+
+
+def test_a_method_that_the_check_cannot_follow_is_held(tmp_path):
+    lesson = "08-subgroups"
+    root = make_course(tmp_path, [lesson], ROOT)
+    answers = {"unusual": ("'age'", "FastICA(random_state=0), model"), "leaks": ("[]", "model")}
+    for student, parts in answers.items():
+        hand_in(root, student, solved(lesson, ROOT, proxy_auc=PROXY.format(*parts)), lesson=lesson)
+    unusual, leaks = (score(results(root, lesson)[student], "proxy-auc") for student in answers)
+    assert unusual.is_held and "cannot tell" in unusual.finding.held
+    assert leaks.points == 0 and not leaks.is_held

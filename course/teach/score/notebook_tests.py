@@ -117,7 +117,7 @@ class NotebookScorer:
         share, first_share = second.mark.share, self._declared[exercise.id].mark.share
         if self._assignment.private_files and share >= first_share:
             # Its verdict could repeat something that the answer read from a private file.
-            mark = Mark(share, PASSES if share == 1 else FAILS_HIDDEN)
+            mark = replace(second.mark, verdict=PASSES if share == 1 else FAILS_HIDDEN)
             self._declared[exercise.id] = replace(second, mark=mark)
         elif share > first_share:
             self._declared[exercise.id] = second
@@ -129,6 +129,8 @@ class NotebookScorer:
             passed = self.visible.verdict(exercise.name).passed
             incident = result.stopped if passed else self._first_incident()
             held = self._why_held(exercise, result.environment_error, incident)
+            if not (held or result.mark.is_certain):
+                held = "The check cannot tell whether its method is sound."
         return Finding(self._answer(exercise), None if held else points, result.mark.verdict, held)
 
     def _plain_finding(self, exercise: Exercise) -> Finding:
