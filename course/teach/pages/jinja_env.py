@@ -1,15 +1,18 @@
 """Render the pages' Jinja templates, with autoescaping."""
 
 import re
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from course.checking.verdict import as_html
 from course.teach.model.exercise import GENERATED_ID
 from course.teach.model.marking_guide import model_answer
 from course.teach.pages.safe_markdown import prose_html
+from course.teach.template_loader import templates_in
 from course.teach.times import describe
 
 
@@ -19,15 +22,7 @@ def render(name: str, /, **values: object) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("course.teach.pages"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.filters |= {
+    filters: dict[str, Callable[..., Any]] = {
         "number": lambda value: f"{round(value, 2):g}",
         "per_cent": "{:.0%}".format,
         "brief": lambda name: re.sub(r"^(\d+)-.*", r"\1", name),
@@ -37,4 +32,4 @@ def _environment() -> Environment:
         "model_answer": model_answer,
         "moment": describe,
     }
-    return environment
+    return templates_in("course.teach.pages", filters)

@@ -4,7 +4,9 @@ import json
 from functools import cache, partial
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from jinja2 import Environment, select_autoescape
+
+from course.teach.template_loader import templates_in
 
 
 def render(name: str, /, **values: object) -> str:
@@ -13,13 +15,9 @@ def render(name: str, /, **values: object) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("course.teach.publish"),
+    return templates_in(
+        "course.teach.publish",
+        {"quoted": partial(json.dumps, ensure_ascii=False), "url": quote},
         autoescape=select_autoescape(["html.jinja"]),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"quoted": partial(json.dumps, ensure_ascii=False), "url": quote}
-    return environment

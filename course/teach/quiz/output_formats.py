@@ -3,14 +3,16 @@
 import base64
 import hashlib
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from course.teach.lms.csv_export import as_csv
 from course.teach.quiz.versions import DrawnProblem, Quiz, QuizPart
+from course.teach.template_loader import templates_in
 
 KEY_FILE = "key.csv"
 KEY_COLUMNS = [
@@ -78,15 +80,8 @@ def _render(template: str, quiz: Quiz, **values: object) -> bytes:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("course.teach.quiz"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
+    filters: dict[str, Callable[..., Any]] = {
         "base64": lambda data: base64.b64encode(data).decode(),
         "file_name": _file_name,
     }
-    return environment
+    return templates_in("course.teach.quiz", filters)
