@@ -85,8 +85,12 @@ def _reseed_python() -> None:
     seeding.reseed_python(os.environ.get(SEED_VARIABLE, ""))
 
 
+def _new_seed() -> str:
+    return seeding.urandom(16).hex()
+
+
 def _choose_child_seed() -> None:
-    os.environ[SEED_VARIABLE] = seeding.urandom(16).hex()
+    os.environ[SEED_VARIABLE] = _new_seed()
 
 
 def _start_process(start: Callable, /, *args: object, **kwargs: object) -> object:
@@ -103,14 +107,12 @@ def _run_task(seed: str, function: Callable, /, *args: object, **kwargs: object)
 def _submit_seeded(
     submit: Callable, executor: object, function: Callable, /, *args: object, **kwargs: object
 ) -> object:
-    return submit(
-        executor, partial(_run_task, seeding.urandom(16).hex(), function), *args, **kwargs
-    )
+    return submit(executor, partial(_run_task, _new_seed(), function), *args, **kwargs)
 
 
 def _seed_pool_tasks(setup_queues: Callable, process_pool: Any) -> None:
     setup_queues(process_pool)
-    send, seed = process_pool._quick_put, seeding.urandom(16).hex()
+    send, seed = process_pool._quick_put, _new_seed()
 
     def send_seeded(task: Any) -> None:  # (job, position, function, args, kwargs), or None
         send(task and (*task[:2], partial(_run_task, f"{seed} {task[:2]}", task[2]), *task[3:]))
