@@ -38,3 +38,13 @@ def notebook_in(stage: Path, lesson: str) -> Path:
 def is_system_file(name: str) -> bool:
     """Whether a file or folder was made by the operating system or an editor."""
     return name.startswith(".") or name in ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+
+
+def files_below(folder: Path) -> dict[Path, Path]:
+    """Return each file by its path from the folder, in order, without hidden and system files."""
+    paths = {path.relative_to(folder): path for path in sorted(folder.rglob("*"))}
+    return {
+        name: path
+        for name, path in paths.items()
+        if path.is_file() and not any(map(is_system_file, name.parts))
+    }

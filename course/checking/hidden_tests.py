@@ -11,7 +11,7 @@ from course.checking.behaviour import Behaviour
 from course.checking.declaration import Declaration
 from course.checking.exercises import Function, Written
 from course.errors import CourseError
-from course.layout import QUIZZES_FOLDER, course_root, is_system_file
+from course.layout import QUIZZES_FOLDER, course_root, files_below
 
 PRIVATE_FILES = "grader_tests/files"  # with a folder of test data for each assignment
 _PACKAGE = "_course_grader_tests"
@@ -24,12 +24,10 @@ def tests_files(root: Path, lesson: str) -> list[Path]:
     others = set(folder.glob("lesson_*.py")) - {own}
     return [
         path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and path not in others
+        for path in files_below(folder).values()
+        if path not in others
         and not path.is_relative_to(root / QUIZZES_FOLDER)
         and not path.is_relative_to(root / PRIVATE_FILES)
-        and not any(map(is_system_file, path.relative_to(folder).parts))
     ]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from course.errors import CourseError
-from course.layout import is_system_file
+from course.layout import files_below
 from course.runner.cells import Cell, Document, is_code, parse_notebook
 
 Files = dict[str, bytes]  # by their paths, written with forward slashes
@@ -50,12 +50,7 @@ class Lesson:
 
 def files_in(folder: Path) -> Files:
     """Read every file below a folder, except hidden and system files."""
-    paths = {path.relative_to(folder): path for path in sorted(folder.rglob("*"))}
-    return {
-        name.as_posix(): path.read_bytes()
-        for name, path in paths.items()
-        if path.is_file() and not any(map(is_system_file, name.parts))
-    }
+    return {name.as_posix(): path.read_bytes() for name, path in files_below(folder).items()}
 
 
 def files_of(lessons: list[Lesson]) -> Files:

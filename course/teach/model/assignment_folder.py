@@ -13,7 +13,7 @@ from course.checking.hidden_tests import (
     load_exercises,
 )
 from course.errors import CourseError
-from course.layout import is_system_file
+from course.layout import files_below, is_system_file
 from course.runner.cells import Cell, read_notebook
 from course.teach.model.course_folder import CourseFolder
 from course.teach.model.exercise import exercise_named, exercises_in
@@ -89,15 +89,10 @@ class AssignmentFolder:
     @cached_property
     def files(self) -> dict[Path, Path]:
         """The files that students get beside the notebooks, by relative path."""
-        return {name: path for name, path in _files_in(self.release) if ".ipynb" not in path.name}
+        released = files_below(self.release)
+        return {name: path for name, path in released.items() if ".ipynb" not in path.name}
 
     @cached_property
     def private_files(self) -> dict[Path, Path]:
         """The files that only the hidden tests get beside the notebooks, by relative path."""
-        return dict(_files_in(self.course.root / PRIVATE_FILES / self.name))
-
-
-def _files_in(folder: Path) -> list[tuple[Path, Path]]:
-    """Return each file's path from the folder, and its whole path."""
-    paths = [(path.relative_to(folder), path) for path in sorted(folder.rglob("*"))]
-    return [one for one in paths if one[1].is_file() and not any(map(is_system_file, one[0].parts))]
+        return files_below(self.course.root / PRIVATE_FILES / self.name)
